@@ -1,0 +1,1 @@
+"""Grade Japanese short answers offline."""

@@ -1,0 +1,1 @@
+"""Rules, the pair scorer, learning from marks, thresholds and metrics."""

@@ -1,0 +1,1 @@
+"""Training. Most modules here need the `train` extra; importing the package itself does not."""

@@ -1,0 +1,9 @@
+"""The files that ship with Marutsuke: the model, samples, translations and icons."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parent
+MODEL = ROOT / "model"
+SAMPLES = ROOT / "samples"
+TRANSLATIONS = ROOT / "translations"
+ICONS = ROOT / "icons"
