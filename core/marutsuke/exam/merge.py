@@ -1,0 +1,92 @@
+"""Taking in a late or corrected spreadsheet."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading, Table
+
+
+class MergeSummary(NamedTuple):
+    added: int
+    changed: int
+    unchanged: int
+
+
+def merge_readings(old: Reading, new: Reading) -> tuple[Reading, MergeSummary]:
+    """The new file's answers replace the same students' old ones; everyone else's stay."""
+    arriving = {_name(answer): answer for answer in _in_known_classes(new.answers, old.answers)}
+    offset = len(old.tables)
+    answers, changed, unchanged = [], 0, 0
+    for before in old.answers:
+        after = arriving.get(_name(before))
+        # A make-up test lists the rest of the class as absent, which must not erase what they wrote.
+        if after is None or (after.absent and not before.absent):
+            arriving.pop(_name(before), None)
+            answers.append(before)
+            continue
+        after = _moved(arriving.pop(_name(before)), offset)
+        if after.answer == before.answer and after.absent == before.absent:
+            unchanged += 1
+            if after.mark is None:
+                after.mark, after.mark_points = before.mark, before.mark_points
+        else:
+            changed += 1
+        answers.append(after)
+    answers += [_moved(answer, offset) for answer in arriving.values()]
+
+    questions = {question.id: question for question in old.questions}
+    for question in new.questions:
+        questions[question.id] = _overlay(questions.get(question.id, question), question)
+    answers, tables = _without_unused_rows(answers, [*old.tables, *new.tables])
+    paths = list(dict.fromkeys([*old.paths, *new.paths]))
+    merged = replace(old, questions=list(questions.values()), answers=answers, tables=tables, paths=paths)
+    return replace(merged, notes=new.notes), MergeSummary(len(arriving), changed, unchanged)
+
+
+def rebase_key(edited: QuestionRecord, before: QuestionRecord, after: QuestionRecord) -> QuestionRecord:
+    """The teacher's edited key, with whatever the new file corrects. 別解 from both are kept."""
+    fields = [name for name in QuestionRecord.__slots__ if getattr(before, name) != getattr(after, name)]
+    corrected = replace(edited, **{name: getattr(after, name) for name in fields})
+    added = [text for text in edited.alternatives if text not in before.alternatives]
+    return replace(corrected, alternatives=tuple(dict.fromkeys((*corrected.alternatives, *added))))
+
+
+def _overlay(below: QuestionRecord, above: QuestionRecord) -> QuestionRecord:
+    """What `above` states, and the rest from `below`."""
+    stated = {name: getattr(above, name) for name in QuestionRecord.__slots__}
+    return replace(below, **{name: value for name, value in stated.items() if value not in ("", (), None)})
+
+
+def _name(answer: AnswerRecord) -> tuple[str, str, str, int]:
+    return answer.class_name, answer.student, answer.question, answer.submission
+
+
+def _in_known_classes(new: list[AnswerRecord], old: list[AnswerRecord]) -> list[AnswerRecord]:
+    """A class taken from a file's name is missing when that file comes alone; the student then tells it."""
+    classes: dict[tuple[str, str], set[str]] = {}
+    for answer in old:
+        classes.setdefault((answer.student, answer.name), set()).add(answer.class_name)
+    placed = []
+    for answer in new:
+        known = classes.get((answer.student, answer.name), set())
+        unambiguous = not answer.class_name and len(known) == 1
+        placed.append(replace(answer, class_name=next(iter(known))) if unambiguous else answer)
+    return placed
+
+
+def _moved(answer: AnswerRecord, tables: int) -> AnswerRecord:
+    return replace(answer, source=(answer.source[0] + tables, answer.source[1]))
+
+
+def _without_unused_rows(
+    answers: list[AnswerRecord], tables: list[Table]
+) -> tuple[list[AnswerRecord], list[Table]]:
+    used: dict[int, set[int]] = {}
+    for answer in answers:
+        used.setdefault(answer.source[0], set()).add(answer.source[1])
+    kept: list[Table] = []
+    sources = {}
+    for table, rows in sorted((table, sorted(rows)) for table, rows in used.items()):
+        sources |= {(table, row): (len(kept), place) for place, row in enumerate(rows)}
+        kept.append(replace(tables[table], rows=[tables[table].rows[row] for row in rows]))
+    return [replace(answer, source=sources[answer.source]) for answer in answers], kept
