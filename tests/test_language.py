@@ -39,7 +39,9 @@ def test_no_message_has_two_translations():
 
 
 def test_translations_keep_their_placeholders():
-    assert [english for english, japanese in catalogue() if placeholders(english) != placeholders(japanese)] == []
+    assert [
+        english for english, japanese in catalogue() if placeholders(english) != placeholders(japanese)
+    ] == []
 
 
 def test_values_are_never_read_as_placeholders():

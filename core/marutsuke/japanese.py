@@ -42,5 +42,7 @@ def _tagger() -> Any:
         import unidic_lite
 
         dictionary = Path(unidic_lite.DICDIR)
-        _local.tagger = fugashi.Tagger(f'-d "{dictionary.as_posix()}" -r "{(dictionary / "mecabrc").as_posix()}"')
+        _local.tagger = fugashi.Tagger(
+            f'-d "{dictionary.as_posix()}" -r "{(dictionary / "mecabrc").as_posix()}"'
+        )
     return _local.tagger

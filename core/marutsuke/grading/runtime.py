@@ -1,0 +1,87 @@
+"""Runs a model folder's stages on onnxruntime."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marutsuke.grading.encoding import EncodedPair, PairEncoder
+from marutsuke.grading.model_folder import (
+    HEADS,
+    TOKENIZER,
+    TOP_LAYERS,
+    Manifest,
+    stage_file,
+    unreadable_model,
+)
+
+VECTOR_SIZE = 192
+
+
+class Runtime:
+    """Safe to call from several threads; each call uses one core."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        # onnxruntime reads this as it loads; without it, it writes a device id and uploads events.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        self.manifest = manifest
+        try:
+            self.encoder = PairEncoder(Tokenizer.from_file(str(folder / TOKENIZER)), manifest.input_format)
+            with np.load(folder / HEADS) as heads:
+                self._heads = [
+                    (heads[f"{number}.weight"], heads[f"{number}.bias"])
+                    for number in range(len(manifest.depths))
+                ]
+            self._stages: list[Any] = [
+                onnxruntime.InferenceSession(folder / stage_file(number), options, ["CPUExecutionProvider"])
+                for number in range(len(manifest.depths))
+            ]
+        except Exception as error:  # both libraries raise bare Exceptions for a damaged file
+            raise unreadable_model(folder) from error
+        self._first_inputs = [each.name for each in self._stages[0].get_inputs()]
+        width = self._heads[0][0].shape[1] // min(TOP_LAYERS, manifest.depths[0])
+        # A random projection keeps cosines, and a saved grading small. RandomState's stream never changes.
+        self._projection = np.random.RandomState(0).randn(width, VECTOR_SIZE).astype(np.float32) / width**0.5
+
+    def run(
+        self, pairs: Sequence[EncodedPair], scripts: Sequence[str], leave_early: bool = True
+    ) -> tuple[NDArray[np.float32], NDArray[np.float16]]:
+        """Calibrated log-odds [pair, stage], and a vector for each answer.
+
+        The pairs must be of one length. With no padding, and activations quantised token by token, a
+        pair's result does not depend on the others. One that leaves early repeats its last log-odds.
+        """
+        inputs = {name: np.stack([getattr(pair, name) for pair in pairs]) for name in self._first_inputs}
+        hidden, cls = self._stages[0].run(None, inputs)
+        means = [states[pair.answer_tokens].mean(axis=0) for states, pair in zip(hidden, pairs, strict=True)]
+        vectors = np.einsum("ph,hv->pv", np.stack(means), self._projection).astype(np.float16)
+        logits = np.empty((len(pairs), len(self._stages)), np.float32)
+        staying = np.arange(len(pairs))
+        for number, (weight, bias) in enumerate(self._heads):
+            if number:
+                hidden, more = self._stages[number].run(None, {"hidden": hidden})
+                cls = np.concatenate([cls, more], axis=1)
+            features = cls[:, -TOP_LAYERS:].reshape(len(staying), -1)
+            raw = (features * (weight[1] - weight[0])).sum(axis=1) + bias[1] - bias[0]
+            slope, intercept = np.array([self._calibration(scripts[index], number) for index in staying]).T
+            logits[staying, number:] = (slope * raw + intercept)[:, None]
+            if leave_early and number < len(self.manifest.exit_margins):
+                unclear = np.abs(logits[staying, number]) < self.manifest.exit_margins[number]
+                staying, hidden, cls = staying[unclear], hidden[unclear], cls[unclear]
+                if not len(staying):
+                    break
+        return logits, vectors
+
+    def _calibration(self, script: str, stage: int) -> tuple[float, float]:
+        by_stage = self.manifest.calibration.get(script)
+        return by_stage[stage] if by_stage else (1.0, 0.0)

@@ -1,0 +1,142 @@
+"""The probability that an answer is correct, from a trained model and without torch."""
+
+import hashlib
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marutsuke.errors import MarutsukeError
+from marutsuke.grading.curves import sigmoid
+from marutsuke.grading.model_folder import Manifest, script_of
+from marutsuke.grading.runtime import VECTOR_SIZE, Runtime
+from marutsuke.language import tr
+from marutsuke_resources import MODEL
+
+_FIRST_CHUNK = 32  # small, so that the first rows show soon
+_LARGEST_CHUNK = 512  # large enough to fill batches of equal length, small enough to cancel in seconds
+_BATCH_TOKENS = 256  # a batch's activations then stay in the processor's cache
+_MOST_THREADS = 8
+
+
+class Item(NamedTuple):
+    references: tuple[str, ...]  # the model answer and its 別解; the best match counts
+    answer: str
+    question: str = ""
+
+
+class Scored(NamedTuple):
+    indices: NDArray[np.intp]
+    logits: NDArray[np.float32]
+    vectors: NDArray[np.float16]
+    too_long: NDArray[np.bool_]  # the model saw only the start of these
+
+
+class Scorer:
+    """`model` is a folder that `marutsuke train` wrote; the bundled model by default."""
+
+    def __init__(self, model: str | Path | None = None) -> None:
+        self.folder = Path(model) if model else MODEL
+        self._runtime: Runtime | None = None
+        self._loading = threading.Lock()
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return Manifest.read(self.folder)
+
+    @property
+    def identity(self) -> str:
+        """Differs between any two models that could score differently."""
+        return hashlib.sha256(repr(self.manifest).encode()).hexdigest()[:16]
+
+    @property
+    def reference_curve(self) -> tuple[NDArray[np.float64], NDArray[np.float64], float] | None:
+        curve = self.manifest.reference_curve
+        return (np.array(curve["fpr"]), np.array(curve["tpr"]), curve["auc"]) if curve else None
+
+    def load(self) -> Runtime:
+        with self._loading:
+            self._runtime = self._runtime or Runtime(self.folder, self.manifest)
+            return self._runtime
+
+    def score(
+        self, model_answer: str | Sequence[str], answers: Sequence[str], question: str = ""
+    ) -> NDArray[np.float64]:
+        """A probability for each answer. An answer too long for the model raises, rather than be cut."""
+        references = (model_answer,) if isinstance(model_answer, str) else tuple(model_answer)
+        texts = [answers] if isinstance(answers, str) else answers
+        scored = self.score_all([Item(references, answer, question) for answer in texts])
+        if scored.too_long.any():
+            raise MarutsukeError(
+                tr(
+                    "Answer {number} and the model answer are too long for the model ({limit} tokens).",
+                    number=scored.too_long.argmax() + 1,
+                    limit=self.manifest.input_format.max_tokens,
+                )
+            )
+        return sigmoid(scored.logits)
+
+    def score_all(self, items: Sequence[Item]) -> Scored:
+        chunks = [_unscored(0, 0), *self.score_items(items)]
+        return Scored(*(np.concatenate(column) for column in zip(*chunks, strict=True)))
+
+    def score_items(self, items: Sequence[Item]) -> Iterator[Scored]:
+        """Yields the items in order, a chunk at a time; stop iterating to cancel."""
+        start, size = 0, _FIRST_CHUNK
+        while start < len(items):
+            chunk = items[start : start + size]
+            pairs = [
+                (position, Item((reference,), item.answer, item.question))
+                for position, item in enumerate(chunk)
+                for reference in item.references
+            ]
+            logits, vectors, too_long = self.stage_logits([pair for _, pair in pairs], leave_early=True)
+            scored = _unscored(start, len(chunk))
+            # Backwards, so that every vector is the one beside the first reference, and so comparable.
+            for row, (position, _) in reversed(list(enumerate(pairs))):
+                scored.logits[position] = max(scored.logits[position], logits[row, -1])
+                scored.vectors[position] = vectors[row]
+                scored.too_long[position] |= too_long[row]
+            yield scored
+            start, size = start + len(chunk), min(4 * size, _LARGEST_CHUNK)
+
+    def stage_logits(
+        self, items: Sequence[Item], leave_early: bool = False
+    ) -> tuple[NDArray[np.float32], NDArray[np.float16], list[bool]]:
+        """Log-odds [item, stage] against each item's first reference, its vector, and whether it was cut."""
+        runtime = self.load()
+        pairs = [runtime.encoder.encode(item.references[0], item.answer, item.question) for item in items]
+        by_length = defaultdict(list)
+        for row, pair in enumerate(pairs):
+            by_length[len(pair.input_ids)].append(row)
+        batches = [
+            batch
+            for length, rows in sorted(by_length.items(), reverse=True)
+            for batch in np.array_split(rows, min(len(rows), -(-len(rows) * length // _BATCH_TOKENS)))
+        ]
+        logits = np.empty((len(items), len(self.manifest.depths)), np.float32)
+        vectors = np.empty((len(items), VECTOR_SIZE), np.float16)
+
+        def run(batch: NDArray[np.intp]) -> None:
+            scripts = [script_of(items[row].references[0]) for row in batch]
+            logits[batch], vectors[batch] = runtime.run([pairs[row] for row in batch], scripts, leave_early)
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            list(threads.map(run, batches))
+        return logits, vectors, [pair.too_long for pair in pairs]
+
+
+def _unscored(start: int, count: int) -> Scored:
+    return Scored(
+        np.arange(start, start + count),
+        np.full(count, -np.inf, np.float32),
+        np.zeros((count, VECTOR_SIZE), np.float16),
+        np.zeros(count, bool),
+    )

@@ -1,0 +1,78 @@
+"""The paper's classifier: the [CLS] vectors of the top four layers, one linear layer, a softmax."""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from marutsuke.grading.hints import HINT_COUNT
+from marutsuke.grading.model_folder import TOP_LAYERS
+
+BERT_FAMILY = ("bert", "roberta", "xlm-roberta")
+_EXIT_LOSS_WEIGHT = 0.15
+
+
+class PairClassifier(nn.Module):
+    """`exits` are depths that get a head of their own, at which grading may leave on a clear answer."""
+
+    def __init__(self, encoder: Any, exits: Sequence[int] = ()) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.depths = [*exits, encoder.config.num_hidden_layers]
+        self.hints = nn.Linear(HINT_COUNT, encoder.get_input_embeddings().embedding_dim, bias=False)
+        nn.init.zeros_(self.hints.weight)
+        self.heads = nn.ModuleList(
+            nn.Linear(min(TOP_LAYERS, depth) * encoder.config.hidden_size, 2) for depth in self.depths
+        )
+        self._has_segments = (
+            "token_type_ids" in inspect.signature(encoder.forward).parameters
+            and getattr(encoder.config, "type_vocab_size", 0) > 1
+        )
+        _compute_only_cls_in_last_layer(encoder)
+
+    def hidden_states(
+        self, input_ids: Tensor, token_type_ids: Tensor, hints: Tensor, attention_mask: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
+        """Each layer's output, lowest first."""
+        output = self.encoder(
+            inputs_embeds=self.encoder.get_input_embeddings()(input_ids) + self.hints(hints),
+            attention_mask=attention_mask,
+            output_hidden_states=True,
+            **({"token_type_ids": token_type_ids} if self._has_segments else {}),
+        )
+        return tuple(output.hidden_states[1:])
+
+    def head_logits(self, cls_vectors: Sequence[Tensor]) -> list[Tensor]:
+        return [
+            head(torch.cat(list(cls_vectors[:depth][-TOP_LAYERS:]), dim=-1))
+            for head, depth in zip(self.heads, self.depths, strict=True)
+        ]
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        token_type_ids: Tensor,
+        hints: Tensor,
+        attention_mask: Tensor | None = None,
+        labels: Tensor | None = None,
+    ) -> dict[str, Tensor]:
+        """`logits` has the log-odds of a correct answer at each depth: [batch, depth]."""
+        states = self.hidden_states(input_ids, token_type_ids, hints, attention_mask)
+        logits = [each.float() for each in self.head_logits([state[:, 0] for state in states])]
+        output = {"logits": torch.stack([each[:, 1] - each[:, 0] for each in logits], dim=1)}
+        if labels is not None:
+            *early, last = (nn.functional.cross_entropy(each, labels) for each in logits)
+            output["loss"] = last + _EXIT_LOSS_WEIGHT * sum(early)
+        return output
+
+
+def _compute_only_cls_in_last_layer(encoder: Any) -> None:
+    """Nothing reads the last layer's other tokens. Only BERT's own family has this place to drop them."""
+    if encoder.config.model_type in BERT_FAMILY:
+        encoder.encoder.layer[-1].attention.output.register_forward_pre_hook(_first_token)
+
+
+def _first_token(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    return tuple(tensor[:, :1] for tensor in inputs)

@@ -1,0 +1,1 @@
+"""The corpus, recipes and benchmarks behind the bundled model. Not installed; run from the checkout."""

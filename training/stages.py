@@ -1,0 +1,67 @@
+"""What the bundled model is trained on, stage by stage, and what is held out to calibrate it."""
+
+import random
+import zlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from marutsuke.learning.examples import Example
+from marutsuke.learning.fitting import Schedule
+from training.derived import against_right_answers, derived_examples
+from training.drills import Drill, examples_of, read_corpus, read_graded_csv
+from training.public import inference_pairs, term_pairs
+
+_QUESTION_DROPPED = 0.25
+_STEADY = Schedule(
+    epochs=1, learning_rate=7e-5, batch_size=32, warmup=0.02, decay=False, new_weights_boost=15
+)
+
+
+class Stage(NamedTuple):
+    name: str
+    schedule: Schedule
+    collect: Callable[[Path, random.Random], list[Example]]
+
+    def examples(self, data: Path) -> list[Example]:
+        rng = random.Random(self.name)
+        return [
+            example._replace(question="") if rng.random() < _QUESTION_DROPPED else example
+            for example in self.collect(data, rng)
+        ]
+
+
+def is_held_out(drill: Drill) -> bool:
+    if drill.source.startswith("semeval"):  # translations of questions that may be in training
+        return False
+    one_in = 8 if drill.source.startswith("scientsbank") else 25
+    return zlib.crc32(drill.key.encode()) % one_in == 0
+
+
+def _corpus(*patterns: str) -> list[Drill]:
+    return [drill for pattern in patterns for drill in read_corpus(pattern) if not is_held_out(drill)]
+
+
+def _pupils(data: Path, name: str) -> list[Drill]:
+    return [
+        drill for drill in read_graded_csv(data / f"semeval2013/{name}_train.csv") if not is_held_out(drill)
+    ]
+
+
+def _with_derived(drills: list[Drill], rng: random.Random) -> list[Example]:
+    return examples_of(drills) + derived_examples(drills, rng)
+
+
+def _first(data: Path, rng: random.Random) -> list[Example]:
+    return [
+        *_with_derived(_corpus("seed-*"), rng),
+        *rng.sample(examples_of(_pupils(data, "scientsbank")), 2200),
+        *inference_pairs(data, rng),
+        *term_pairs(data, 1000, rng),
+    ]
+
+
+STAGES = [
+    Stage("first", replace(_STEADY, warmup=0.15), _first),
+]
