@@ -36,6 +36,7 @@ class AnswerRecord:
     submission: int = 1  # counts from 1 in time order, so the highest is the latest
     notice: str = ""
     source: tuple[int, int] = (0, 0)  # indexes into Reading.tables and that table's rows
+    comment: str = ""  # the teacher's, from an earlier export
 
 
 @dataclass(slots=True)
@@ -46,9 +47,9 @@ class Table:
     sheet: str
     header: list[str]
     rows: list[list[str]]  # each as long as the header
-    layout: str = "long"  # "long": a row an answer; "wide": a row a student
+    layout: str = "long"  # "long": a row an answer; "wide": a row a student; "graded": our own export
     roles: list[str] = field(default_factory=list)  # how each column was read: see columns.Role
-    signature: str = ""  # names this set of headers, for remembering a mapping
+    owners: list[str] = field(default_factory=list)  # in a wide table, the question that a column is about
 
 
 @dataclass(slots=True)

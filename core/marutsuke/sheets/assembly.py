@@ -1,0 +1,248 @@
+"""From a plan to a Reading: every answer, with its student, its question and the teacher's mark."""
+
+import re
+from collections.abc import Iterator
+
+from marutsuke.errors import MarutsukeError
+from marutsuke.language import tr
+from marutsuke.sheets import entries, limits, students, values
+from marutsuke.sheets.checks import check_plan, check_sheet
+from marutsuke.sheets.columns import KEY_ROLES, Role, fold
+from marutsuke.sheets.mapping import Mapping
+from marutsuke.sheets.outline import Layout, Outline
+from marutsuke.sheets.plan import Plan, Sources, make_plan
+from marutsuke.sheets.questions import Questions, complete, question_from
+from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR, AnswerRecord, QuestionRecord, Reading, Table
+from marutsuke.sheets.students import Sitting
+
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+# What Excel makes of 1/2, 3-4 or 13/50, as it writes them to a CSV file.
+_EXCEL_DATE = re.compile(
+    rf"\d\d?月\d\d?日|\d\d?-{_MONTH}|{_MONTH}-\d\d|(?:19|20)\d\d[/-]\d\d?[/-]\d\d?(?: 0?0:00(?::00)?)?"
+)
+_EXCEL_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|ERROR!)")
+_BECOMES_DATE = re.compile(r"\d\d?[/-]\d\d?")
+_MAX_NOTES = 30
+
+
+def assemble(sources: Sources, mapping: Mapping, plan: Plan | None = None) -> Reading:
+    plan = plan or make_plan(sources, mapping)
+    check_plan(sources, mapping, plan)
+    outlines = plan.answer_sheets()
+    questions = Questions()
+    sheets: list[_Sheet] = []
+    for outline in outlines:
+        check_sheet(outline)
+        sheets.append(_Sheet(outline, len(sheets), plan, questions, sum(sheet.count for sheet in sheets)))
+    sittings = [sitting for sheet in sheets for sitting in sheet.sittings]
+    answers = [answer for sitting in sittings for answer in sitting.answers]
+    if not answers:
+        raise MarutsukeError(
+            tr(
+                "{where}: there are no answers under the header. Add them, or choose another file.",
+                where=outlines[0].grid.where(),
+            )
+        )
+    notes = plan.notes + questions.notes
+    asked = [
+        {answer.question for sitting in sheet.sittings for answer in sitting.answers} for sheet in sheets
+    ]
+    classes = students.classes_from_names([outline.grid for outline in outlines], asked)
+    # An export already names every class.
+    classes = [
+        "" if outline.layout is Layout.GRADED else name
+        for outline, name in zip(outlines, classes, strict=True)
+    ]
+    students.name_students(sittings, classes, notes)
+    students.settle_absences(
+        sittings, questions.by_id, [outline.layout is Layout.WIDE for outline in outlines]
+    )
+    students.number_submissions(sittings, notes)
+    _settle_dates(answers, questions.by_id, notes)
+    notes += _unused_key_note(plan, questions)
+    paths = dict.fromkeys(grid.path for grid in sources.grids + sources.key_grids if grid.path)
+    notes = list(dict.fromkeys(notes))
+    if len(notes) > _MAX_NOTES:
+        notes[_MAX_NOTES:] = [tr("…and {count} more notes like these.", count=len(notes) - _MAX_NOTES)]
+    return Reading(
+        list(questions.by_id.values()), answers, [sheet.table for sheet in sheets], list(paths), notes
+    )
+
+
+class _Sheet:
+    """The answers of one sheet."""
+
+    def __init__(self, outline: Outline, index: int, plan: Plan, questions: Questions, earlier: int) -> None:
+        self._outline, self._index, self._plan, self._questions = outline, index, plan, questions
+        self._room = limits.MAX_ANSWERS - earlier
+        self._owners = students.RowOwners(outline, index)
+        self._parts: dict[str, dict[Role, int]] = {"": {}}
+        for column, (owner, role) in enumerate(zip(outline.owners, outline.roles, strict=True)):
+            self._parts.setdefault(owner, {})[role] = column
+        grid = outline.grid
+        self.table = Table(grid.path, grid.sheet, outline.header, [], outline.layout.value)
+        self.table.roles, self.table.owners = [role.value for role in outline.roles], list(outline.owners)
+        self.count = 0
+        self.sittings = list(self._wide_rows() if outline.layout is Layout.WIDE else self._long_rows())
+
+    def _long_rows(self) -> Iterator[Sitting]:
+        outline, parts = self._outline, self._parts[""]
+        known: dict[int, tuple[QuestionRecord, str]] = {}  # holds each draft, so that its id() stays its own
+        for number, row, draft in entries.long_rows(outline, self._questions):
+            self.table.rows.append(row)
+            if draft is None:
+                continue
+            sitting = self._owners.read(row, draft.id)
+            if id(draft) not in known or not draft.key:
+                known[id(draft)] = draft, self._register(draft, sitting, number)
+            sitting.answers.append(self._answer(known[id(draft)][1], number, row, parts))
+            yield sitting
+
+    def _wide_rows(self) -> Iterator[Sitting]:
+        outline = self._outline
+        drafts, labels = entries.wide_questions(outline), entries.label_columns(outline)
+        if len(drafts) * (len(outline.grid.rows) - 20) > self._room:
+            raise limits.too_many_answers(outline.grid.where())
+        is_moodle = any(
+            fold(cell) in ("継続時間", "所要時間", "duration", "timetaken") for cell in outline.header
+        )
+        described = {
+            column: [at for role in KEY_ROLES for at in outline.columns(role, outline.owners[column])]
+            for column in drafts
+        }
+        known: dict[tuple[object, ...], str] = {}
+        for number, row in outline.body():
+            self.table.rows.append(row)
+            if self._is_no_student(row, labels, list(drafts)):
+                continue
+            sitting = self._owners.read(row)
+            for column, draft in drafts.items():
+                cells = ["" if is_moodle and row[at] == "-" else row[at] for at in described[column]]
+                if (name := (column, *cells)) not in known:
+                    roles = (outline.roles[at] for at in described[column])
+                    question = question_from(
+                        draft.id, zip(roles, cells, strict=True), outline.grid.where(number)
+                    )
+                    complete(question, draft)
+                    known[name] = self._register(question, sitting, number)
+                answer = self._answer(known[name], number, row, self._parts[outline.owners[column]])
+                if is_moodle and answer.answer == "-":
+                    answer.answer = ""
+                sitting.answers.append(answer)
+            yield sitting
+
+    def _is_no_student(self, row: list[str], labels: list[int], answers: list[int]) -> bool:
+        if entries.row_label(row, labels) or any(entries.is_summary(row[index]) for index in labels[:2]):
+            return True
+        written = {cell for cell in row if cell.strip()}
+        if (
+            len(written) == 1
+            and labels
+            and len(row[0]) > 12
+            and " " not in row[0].strip()
+            and not row[0].isascii()
+        ):
+            return True  # a remark under the table
+        return not any(row[index].strip() for index in labels + answers)
+
+    def _register(self, draft: QuestionRecord, sitting: Sitting, number: int) -> str:
+        question = self._plan.keyed(self._outline, draft)
+        return self._questions.add(
+            question, (self._index, sitting.class_name), self._outline.grid.where(number)
+        ).id
+
+    def _answer(self, question: str, number: int, row: list[str], parts: dict[Role, int]) -> AnswerRecord:
+        self.count += 1
+        if self.count > self._room:
+            raise limits.too_many_answers(self._outline.grid.where())
+        column = parts[Role.ANSWER]
+        answer = AnswerRecord(
+            "", "", "", question, row[column], source=(self._index, len(self.table.rows) - 1)
+        )
+        if altered := self._outline.grid.altered.get((number, column)):
+            row[column], answer.answer, answer.notice = altered.typed, altered.typed, altered.notice
+        mark_column = parts.get(Role.MARK)
+        if self._outline.layout is Layout.GRADED:
+            mark_column = self._read_export(answer, row, parts) or mark_column
+        if mark_column is not None and row[mark_column]:
+            try:
+                answer.mark, answer.mark_points = values.parse_mark(row[mark_column])
+                if answer.mark == "partial" and answer.mark_points is None and Role.SCORE in parts:
+                    mark_column = parts[Role.SCORE]
+                    answer.mark_points = values.parse_points(row[mark_column])
+            except ValueError:
+                raise MarutsukeError(
+                    tr(
+                        '{where}: "{value}" in column {column} is not a mark. Use ○, × or △ (△2 gives 2 points), '
+                        "or leave it blank.",
+                        where=self._outline.grid.where(number),
+                        value=row[mark_column][:20],
+                        column=self._outline.describe_column(mark_column),
+                    )
+                ) from None
+        return answer
+
+    @staticmethod
+    def _read_export(answer: AnswerRecord, row: list[str], parts: dict[Role, int]) -> int | None:
+        """Take back what an export noted, and give the verdict's column if that verdict is the teacher's."""
+        cell = {role: row[column].strip() for role, column in parts.items()}.get
+        answer.comment = cell(Role.COMMENT, "")
+        answer.notice = answer.notice or values.code_of(cell(Role.NOTICE, ""))
+        if cell(Role.SUBMISSION, "").isdecimal():
+            answer.submission = int(cell(Role.SUBMISSION, ""))
+        changed_in_excel = cell(Role.SUGGESTION) and cell(Role.VERDICT) != cell(Role.SUGGESTION)
+        by_teacher = values.code_of(cell(Role.DECIDED_BY, "")) == "teacher"
+        return parts[Role.VERDICT] if cell(Role.VERDICT) and (by_teacher or changed_in_excel) else None
+
+
+def _settle_dates(
+    answers: list[AnswerRecord], questions: dict[str, QuestionRecord], notes: list[str]
+) -> None:
+    """Flag what Excel changed, in a CSV file too, unless a date is what the question asks for."""
+    dated = {question.id for question in questions.values() if _EXCEL_DATE.fullmatch(question.key)}
+    numeric = {
+        question.id for question in questions.values() if not re.search(r"\d[年月]", question.key)
+    } - dated
+    doubtful = set()
+    for answer in answers:
+        text = answer.answer
+        if answer.notice == NOTICE_DATE and text == questions[answer.question].key:
+            answer.notice = ""
+        elif answer.question in dated and _BECOMES_DATE.fullmatch(text):
+            answer.notice = NOTICE_DATE  # it is the key that became a date
+            doubtful.add(answer.question)
+        elif answer.question in numeric and _EXCEL_DATE.fullmatch(text):
+            answer.notice = NOTICE_DATE
+        elif _EXCEL_ERROR.fullmatch(text) and text != questions[answer.question].key:
+            answer.notice = NOTICE_ERROR
+    notes += [
+        tr(
+            'The model answer of "{question}" reads {key}. If Excel made that date out of a fraction, correct it.',
+            question=name,
+            key=questions[name].key,
+        )
+        for name in sorted(doubtful)
+    ]
+
+
+def _unused_key_note(plan: Plan, questions: Questions) -> list[str]:
+    keys = [plan.given_key, *plan.own_keys.values()]
+    used = {
+        id(key.find(question.id, question.text))
+        for key in keys
+        if key.questions
+        for question in questions.by_id.values()
+    } | {id(entry) for entry in plan.paired.values()}
+    unused = [entry.id for key in keys for entry in key.questions if id(entry) not in used and entry.key]
+    if plan.given_key.questions and not any(id(entry) in used for entry in plan.given_key.questions):
+        raise MarutsukeError(
+            tr(
+                "None of the key's questions ({questions}) is in the answers. Give them the same IDs or wording.",
+                questions=", ".join(entry.id for entry in plan.given_key.questions[:3]),
+            )
+        )
+    return (
+        [tr("The key has questions with no answers: {questions}.", questions=", ".join(unused[:10]))]
+        if unused
+        else []
+    )

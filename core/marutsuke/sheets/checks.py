@@ -1,0 +1,94 @@
+"""Refusing files whose meaning is unclear, before any answer is read from them."""
+
+from marutsuke.errors import MarutsukeError
+from marutsuke.language import tr
+from marutsuke.sheets.mapping import Mapping
+from marutsuke.sheets.outline import Layout, Outline, named_columns
+from marutsuke.sheets.plan import Plan, Sources
+
+
+def check_plan(sources: Sources, mapping: Mapping, plan: Plan) -> None:
+    if not sources.grids:
+        raise MarutsukeError(
+            tr("There is nothing to read. Choose a file, or copy the cells with their header row.")
+        )
+    first = sources.grids[0].where()
+    for sheet in mapping.sheets:
+        if all(grid.sheet != sheet for grid in sources.grids):
+            sheets = ", ".join(grid.sheet for grid in sources.grids)
+            raise MarutsukeError(
+                tr('There is no sheet "{sheet}". The sheets are: {sheets}', sheet=sheet, sheets=sheets)
+            )
+    for name in mapping.columns:
+        if not any(named_columns(outline, name) for outline in plan.outlines):
+            raise MarutsukeError(
+                tr(
+                    '{where}: there is no column "{name}". Give its header or its letter.',
+                    where=first,
+                    name=name,
+                )
+            )
+    for outline in plan.answer_sheets():
+        if mapping.header_row and mapping.header_row not in outline.grid.numbers:
+            where = outline.grid.where(mapping.header_row)
+            raise MarutsukeError(
+                tr("{where}: that row is empty. Choose the row that holds the headers.", where=where)
+            )
+    if sources.key_grids and not any(
+        question.key or question.alternatives for question in plan.given_key.questions
+    ):
+        raise MarutsukeError(
+            tr(
+                "{where}: no model answers were found. A key needs the columns 問題ID and 模範解答.",
+                where=sources.key_grids[0].where(),
+            )
+        )
+    if not plan.answer_sheets():
+        raise MarutsukeError(
+            tr(
+                "{where}: it holds model answers, but no students' answers were found. Open it together with them, "
+                "or say which column holds the answers.",
+                where=first,
+            )
+        )
+    for outline in plan.outlines:
+        if outline.layout is Layout.KEY:
+            _check_rivals(outline)
+
+
+def check_sheet(outline: Outline) -> None:
+    grid = outline.grid
+    if outline.layout is Layout.UNKNOWN or not outline.answer_columns():
+        raise MarutsukeError(
+            tr(
+                "{where}: no column of answers was found. Head it 解答 (or 問1, 問2… for a row a student), "
+                "or say which column it is (--column).",
+                where=grid.where(grid.numbers[outline.header_index]),
+            )
+        )
+    _check_rivals(outline)
+    width = max(len(row) for row in grid.rows[outline.header_index : outline.body_index])
+    if grid.delimited and width < len(outline.header):
+        for number, row in outline.body():
+            if any(cell.strip() for cell in row[width:]):
+                raise MarutsukeError(
+                    tr(
+                        "{where}: there are more cells than headers. Put an answer that holds a comma in "
+                        "quotation marks, or add the missing header.",
+                        where=grid.where(number),
+                    )
+                )
+
+
+def _check_rivals(outline: Outline) -> None:
+    if outline.rivals:
+        first, second = map(outline.describe_column, sorted(outline.rivals))
+        raise MarutsukeError(
+            tr(
+                "{where}: columns {first} and {second} seem to hold the same thing. Rename one, or say which to "
+                "use (--column).",
+                where=outline.grid.where(outline.grid.numbers[outline.header_index]),
+                first=first,
+                second=second,
+            )
+        )

@@ -1,0 +1,156 @@
+"""Walking a sheet's rows, in either layout, for the questions and answers that they hold."""
+
+import re
+from collections.abc import Iterator
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from marutsuke.errors import MarutsukeError
+from marutsuke.language import tr
+from marutsuke.sheets.columns import IDENTITY_ROLES, KEY_ROLES, Role, fold, role_of
+from marutsuke.sheets.outline import Layout, Outline
+from marutsuke.sheets.questions import Questions, question_from
+from marutsuke.sheets.records import QuestionRecord
+
+_SUMMARY = re.compile(
+    r"(?:全|全体|クラス|学級|グループ|overall|group|class)?(?:平均点?|合計点?|小?計|総計|正答率|正解率|正答者?数|人数|最高点|最低点|"
+    r"以上|average|mean|total|sum)(?:\(.*\))?|[※(].*|注\d*[)]?"
+)
+_MAX_CACHED = 10_000
+
+
+class Described(NamedTuple):
+    """A row of a long sheet and the question that it is about; None for a footnote or a total."""
+
+    number: int
+    row: list[str]
+    question: QuestionRecord | None
+
+
+def is_summary(cell: str) -> bool:
+    return len(cell) > 0 and not cell[-1].isdigit() and bool(_SUMMARY.fullmatch(fold(cell)))
+
+
+def long_rows(outline: Outline, questions: Questions) -> Iterator[Described]:
+    """Rows that describe a question alike share one QuestionRecord."""
+    titles = outline.columns(Role.QUESTION)
+    described = [index for index, role in enumerate(outline.roles) if role in KEY_ROLES]
+    naming = titles or outline.columns(Role.TEXT) + outline.columns(Role.KEY)
+    content = outline.columns(Role.KEY if outline.layout is Layout.KEY else Role.ANSWER)
+    people = [index for index, role in enumerate(outline.roles) if role in (Role.STUDENT, Role.NAME)]
+    pick = itemgetter(*described, *naming) if naming or described else len
+    seen: dict[object, QuestionRecord] = {}
+    above: list[str] | None = None
+    for number, row in outline.body():
+        named = any(row[index].strip() for index in naming)
+        if _is_footnote(row, named, content, people, naming):
+            yield Described(number, row, None)
+            continue
+        # A blank under a question means "as above", which is how merged cells come out in a CSV file.
+        filled = row
+        if (
+            above
+            and naming
+            and not all(row[index] for index in naming)
+            and outline.layout is not Layout.GRADED
+        ):
+            filled = _as_above(row, above, naming)
+        elif naming and not named:
+            raise MarutsukeError(
+                tr(
+                    "{where}: the row does not say which question it is about. Fill in its question ID.",
+                    where=outline.grid.where(number),
+                )
+            )
+        above = filled
+        cells = pick(filled)
+        if cells not in seen or (outline.layout is Layout.KEY and not titles):
+            if len(seen) > _MAX_CACHED:
+                seen.clear()
+            title = "-".join(filled[index].strip() for index in titles if filled[index].strip())
+            question = question_from(
+                title, ((outline.roles[at], filled[at]) for at in described), outline.grid.where(number)
+            )
+            if not titles:
+                question.id = _made_up_title(outline, questions, question, number)
+            seen[cells] = question
+        yield Described(number, row, seen[cells])
+
+
+def _is_footnote(
+    row: list[str], named: bool, content: list[int], people: list[int], naming: list[int]
+) -> bool:
+    if any(row[index].strip() for index in content):
+        # A note merged across the whole table is repeated in every column.
+        return len(row) > 2 and len(set(row)) == 1 and len(row[0]) > 1
+    if not named and not any(row[index].strip() for index in people):
+        return True
+    if people and naming and not named:
+        return any(is_summary(row[index]) or len(row[index]) > 20 for index in people)
+    return any(is_summary(row[index]) and not row[index].startswith(("(", "（")) for index in naming[:1])
+
+
+def _as_above(row: list[str], above: list[str], naming: list[int]) -> list[str]:
+    filled = list(row)
+    for index in naming:
+        if row[index].strip() and row[index] != above[index]:
+            break
+        filled[index] = above[index]
+    return filled
+
+
+def _made_up_title(outline: Outline, questions: Questions, question: QuestionRecord, number: int) -> str:
+    if outline.layout is Layout.KEY:
+        return questions.title_for(question.text, f"{number}")
+    if question.text or question.key:
+        return questions.title_for(question.text, question.key)
+    return outline.grid.sheet or Path(outline.grid.path).stem or "問1"
+
+
+def label_columns(outline: Outline) -> list[int]:
+    """The columns of a wide sheet that say whose a row is."""
+    first_answer = min(outline.answer_columns(), default=0)
+    return [
+        index
+        for index, role in enumerate(outline.roles)
+        if role in IDENTITY_ROLES or (index < first_answer and not outline.owners[index])
+    ]
+
+
+def row_label(row: list[str], labels: list[int]) -> Role | None:
+    """What a wide sheet's row holds where it is no student's: 模範解答, 配点, 問題文 and so on."""
+    cells = {row[index] for index in labels if index < len(row) and row[index].strip()}
+    for cell in cells:
+        role = role_of(cell.rstrip("0123456789０１２３４５６７８９①②③"))
+        if role in KEY_ROLES and (
+            len(cells) == 1 or not cell.isascii() or " " in cell
+        ):  # Key is also a surname
+            return role
+    return None
+
+
+def wide_questions(outline: Outline, is_key: bool = False) -> dict[int, QuestionRecord]:
+    """What a wide sheet's labelled rows say of each question, by its answer column."""
+    grid, labels = outline.grid, label_columns(outline)
+    labelled = [
+        (role, row)
+        for index, row in enumerate(grid.rows)
+        if not outline.header_index <= index < outline.body_index and (role := row_label(row, labels))
+    ]
+    if is_key and all(role is not Role.KEY for role, _ in labelled):
+        others = [row for _, row in outline.body() if not row_label(row, labels)]
+        labelled += [(Role.KEY, row) for row in others if len(others) == 1]
+    labelled = list({(role, *row): (role, row) for role, row in labelled}.values())  # repeated for each class
+    # A second 模範解答 row is another right answer.
+    keys = [index for index, (role, _) in enumerate(labelled) if role is Role.KEY]
+    for index in keys[1:]:
+        labelled[index] = (Role.ALTERNATIVES, labelled[index][1])
+    return {
+        column: question_from(
+            outline.owners[column],
+            ((role, row[column]) for role, row in labelled if column < len(row)),
+            grid.where(),
+        )
+        for column in outline.answer_columns()
+    }

@@ -1,0 +1,190 @@
+"""Excel workbooks (.xlsx, .xlsm).
+
+calamine reads the values quickly, but gives no number formats or formulas, and lays out the whole range in
+use in memory. So each sheet's XML is first searched for its extent, its formatted numbers and its formulas.
+"""
+
+import html
+import io
+import re
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from marutsuke.sheets import limits
+from marutsuke.sheets.formats import cells
+from marutsuke.sheets.grid import Altered, Grid, column_index
+from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR
+
+_ROW_END = re.compile(rb"</(?:\w+:)?row>")
+_SHEET_DATA = re.compile(rb"<((?:\w+:)?)sheetData")
+_ADDRESS = re.compile(rb"\sr=[\"']([A-Z]+)(\d+)")
+_TYPE = re.compile(rb"\st=[\"'](\w+)")
+_STYLE = re.compile(rb"\ss=[\"'](\d+)")
+_VALUE = re.compile(rb"<(?:\w+:)?v>([^<]+)")
+_FORMULA = re.compile(rb"<(?:\w+:)?f(?:\s[^<>]*)?(?<!/)>([^<]+)")
+_STRING_REFERENCE = re.compile(rb"t=[\"']s[\"'][^<>]*>\s*<(?:\w+:)?v>(\d+)")
+_STRING_START = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_CHUNK_BYTES = 4_000_000
+
+_Position = tuple[int, int]  # row number and column index
+
+
+def read_xlsx(path: Path, archive: ZipFile, data: bytes) -> list[Grid]:
+    book = _Package(path, archive)
+    grids = []
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        for sheet in workbook.sheets_metadata:
+            if sheet.typ != SheetTypeEnum.WorkSheet:
+                continue
+            grid = Grid(str(path), sheet.name, hidden=sheet.visible != SheetVisibleEnum.Visible)
+            shown = book.survey(grid)
+            _fill(grid, workbook.get_sheet_by_name(sheet.name, load_merged_cells=True), shown)
+            grids.append(grid)
+    return grids
+
+
+def _fill(grid: Grid, sheet: Any, shown: dict[int, dict[int, str]]) -> None:
+    if sheet.start is None and not shown:
+        return
+    margin = [""] * (sheet.start[1] if sheet.start else 0)
+    width = max([len(margin) + sheet.width, *(max(row) + 1 for row in shown.values())])
+    # iter_rows begins at the sheet's first row, but at the first column in use.
+    rows = sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
+    for number in range(1, max([sheet.end[0] + 1 if sheet.end else 0, *shown]) + 1):
+        values = next(rows, ())
+        row = margin + [value if type(value) is str else _text(value) for value in values]
+        row += [""] * (width - len(row))
+        for column, text in shown.get(number, {}).items():
+            row[column] = text
+        grid.append(number, row)
+    grid.fill_merged([(*start, *end) for start, end in sheet.merged_cell_ranges])
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return cells.plain_number(value)
+    return value.value if isinstance(value, CellError) else str(value)
+
+
+class _Package:
+    """The parts of a workbook that calamine does not show."""
+
+    def __init__(self, path: Path, archive: ZipFile) -> None:
+        self._path, self._archive = path, archive
+        self._names = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+        workbook = self._tree("xl/workbook.xml")
+        targets = {
+            link.get("Id"): link.get("Target", "") for link in self._tree("xl/_rels/workbook.xml.rels")
+        }
+        self._sheet_parts = {
+            sheet.get("name"): "xl/" + targets[link].lstrip("/").removeprefix("xl/")
+            for sheet in workbook.iterfind("{*}sheets/{*}sheet")
+            for attribute, link in sheet.items()
+            if attribute.endswith("}id") and link in targets
+        }
+        self._date1904 = any(
+            node.get("date1904") in ("1", "true") for node in workbook.iterfind("{*}workbookPr")
+        )
+        self._formats = self._number_formats()
+        self._string_sizes = [
+            len(item) for item in _STRING_START.split(self._read("xl/sharedStrings.xml"))[1:]
+        ]
+        self._cells = self._text_bytes = 0
+
+    def survey(self, grid: Grid) -> dict[int, dict[int, str]]:
+        """Check the sheet against the limits, and give the text of the cells that calamine would misread."""
+        xml = self._read(self._sheet_parts[grid.sheet])
+        start = _SHEET_DATA.search(xml)
+        if start is None:
+            return {}
+        tag = re.escape(start[1]) + b"c"
+        self._check_limits(grid, xml, tag)
+        # A cell that is no plain string, and has a number format, a formula or an error.
+        styles = b"|".join(b"%d" % style for style in self._formats) or b"none"
+        special = re.compile(
+            rb"<%s(?=\s)(?![^<>]*t=.(?:s|inlineStr)[\"'])"
+            rb"(?=[^<>]*(?:\ss=.(?:%s)[\"']|t=.[ed][\"']|>\s*<(?:\w+:)?f))"
+            rb"([^<>]*)(?<!/)>((?:[^<]*+<(?!/?%s[\s>]))*+[^<]*+)" % (tag, styles, tag)
+        )
+        shown: dict[int, dict[int, str]] = {}
+        for cell in special.finditer(xml):
+            if address := _ADDRESS.search(cell[1]):
+                position = int(address[2]), column_index(address[1].decode())
+                if (text := self._read_special(grid, position, cell[1], cell[2])) is not None:
+                    shown.setdefault(position[0], {})[position[1]] = text
+        return shown
+
+    def _check_limits(self, grid: Grid, xml: bytes, tag: bytes) -> None:
+        written = xml.count(b"</%s>" % tag)
+        limits.check_extent(grid.where(), self._cells + written)
+        in_use = re.compile(rb"<%s(?=\s)[^<>]*?\sr=[\"']([A-Z]{1,9})(\d+)[^<>]*+(?<!/)>(?!</)" % tag)
+        may_swell = (
+            self._text_bytes + written * max(self._string_sizes, default=0) > limits.MAX_UNPACKED_BYTES
+        )
+        height = width = start = 0
+        while start < len(xml):
+            row_end = _ROW_END.search(xml, start + _CHUNK_BYTES)
+            end = row_end.end() if row_end else len(xml)
+            addresses = in_use.findall(xml, start, end)
+            height = max([height, *map(int, {row for _, row in addresses})])
+            width = max(
+                [width, *(column_index(name.decode()) + 1 for name in {name for name, _ in addresses})]
+            )
+            limits.check_extent(grid.where(), self._cells + height * width, width)
+            if may_swell:
+                references = _STRING_REFERENCE.findall(xml, start, end)
+                self._text_bytes += sum(self._string_sizes[int(index)] for index in references)
+                limits.check_size(self._path.name, self._text_bytes, limits.MAX_UNPACKED_BYTES)
+            start = end
+        self._cells += height * width
+
+    def _read_special(self, grid: Grid, position: _Position, attributes: bytes, body: bytes) -> str | None:
+        kind, style = _group(_TYPE, attributes) or "n", _group(_STYLE, attributes)
+        value, formula = _group(_VALUE, body), _group(_FORMULA, body)
+        code = self._formats.get(int(style or 0))
+        text = (
+            cells.shown_number(float(value), code, self._date1904) if value and code and kind == "n" else None
+        )
+        has_value = kind != "e" and bool(value or kind == "str")
+        if formula and (typed := cells.typed_formula("=" + html.unescape(formula), has_value)):
+            grid.altered[position] = typed
+            return text if has_value else typed.typed
+        if kind == "e":
+            grid.altered[position] = Altered(value, NOTICE_ERROR)
+        elif kind == "d" or (text and code and cells.is_date_format(code)):
+            text = text or value.removesuffix("T00:00:00")
+            grid.altered[position] = Altered(text, NOTICE_DATE)
+        return text
+
+    def _number_formats(self) -> dict[int, str]:
+        """By cell style, leaving out those that show a number plainly."""
+        if "xl/styles.xml" not in self._names:
+            return {}
+        styles = self._tree("xl/styles.xml")
+        codes = cells.BUILT_IN_FORMATS | {
+            int(node.attrib["numFmtId"]): node.get("formatCode", "")
+            for node in styles.iterfind("{*}numFmts/{*}numFmt")
+        }
+        used = (codes.get(int(node.get("numFmtId", 0)), "") for node in styles.iterfind("{*}cellXfs/{*}xf"))
+        return {style: code for style, code in enumerate(used) if code not in cells.PLAIN_FORMATS}
+
+    def _tree(self, name: str) -> ElementTree.Element:
+        xml = self._read(name)
+        # A tree takes many times the memory of its text.
+        limits.check_size(self._path.name, len(xml), limits.MAX_UNPACKED_BYTES // 20)
+        return ElementTree.fromstring(xml)
+
+    def _read(self, name: str) -> bytes:
+        part = self._names.get(name.lower())
+        return self._archive.read(part) if part else b""
+
+
+def _group(pattern: re.Pattern[bytes], text: bytes) -> str:
+    found = pattern.search(text)
+    return found[1].decode() if found else ""

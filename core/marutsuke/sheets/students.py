@@ -1,0 +1,231 @@
+"""Who each row belongs to: classes, students who share a number, absences and repeated submissions."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from marutsuke.language import tr
+from marutsuke.sheets import values
+from marutsuke.sheets.columns import Role, fold
+from marutsuke.sheets.grid import Grid
+from marutsuke.sheets.outline import Layout, Outline
+from marutsuke.sheets.records import NOTICE_RESUBMITTED, AnswerRecord, QuestionRecord
+
+_CLASS_NAME = re.compile(r"(?:\d+年\s*)?(?:\d+|[A-ZＡ-Ｚ])組|^\d-[\dA-Z]$|^[Cc]lass\s?\w{1,2}$")
+_FIELDS = (
+    Role.STUDENT,
+    Role.NAME,
+    Role.GIVEN_NAME,
+    Role.CLASS,
+    Role.YEAR,
+    Role.EMAIL,
+    Role.TIME,
+    Role.ATTENDANCE,
+)
+
+
+@dataclass(slots=True)
+class Sitting:
+    """One row's student, and the answers on that row."""
+
+    class_name: str
+    student: str
+    name: str
+    email: str
+    time: str
+    absent: bool
+    table: int
+    answers: list[AnswerRecord] = field(default_factory=list)
+
+
+class RowOwners:
+    """Reads the student from each row of a sheet, in order."""
+
+    def __init__(self, outline: Outline, table: int) -> None:
+        self._columns = [outline.column(role) for role in _FIELDS]
+        self._table = table
+        self._exact = outline.layout is Layout.GRADED
+        self._remarks = [
+            index for index, cell in enumerate(outline.header) if fold(cell) in ("備考", "remarks", "notes")
+        ]
+        attendance = outline.column(Role.ATTENDANCE)
+        self._ticks_absence = attendance is not None and fold(outline.header[attendance]) in (
+            "欠席",
+            "absent",
+        )
+        self._ditto = {role: _is_written_once(outline, role) for role in (Role.CLASS, Role.YEAR)}
+        self._above = dict.fromkeys(self._ditto, "")
+        self._may_continue = outline.layout is Layout.LONG
+        self._last: Sitting | None = None
+        self._asked: set[str] = set()
+
+    def read(self, row: list[str], question: str = "") -> Sitting:
+        student, name, given, group, year, email, time, attendance = (
+            "" if column is None else row[column].strip() for column in self._columns
+        )
+        absent = bool(attendance) and self._means_absent(attendance)
+        if self._exact:
+            return Sitting(group, student, name, "", "", absent, self._table)
+        absent = absent or any(values.says_absent(row[column]) for column in self._remarks)
+        if given:
+            name = f"{given} {name}" if name.isascii() else f"{name} {given}"
+        group, year = self._or_above(Role.CLASS, group), self._or_above(Role.YEAR, year)
+        last = self._last
+        if not (student or name or email) and self._may_continue and last and question not in self._asked:
+            # A student's number is written once, over all their questions.
+            student, name, email, group, year = last.student, last.name, last.email, last.class_name, ""
+        sitting = Sitting(_class_name(year, group), student, name.strip(), email, time, absent, self._table)
+        if last is None or (last.student, last.name) != (sitting.student, sitting.name):
+            self._asked.clear()
+        self._asked.add(question)
+        self._last = sitting
+        return sitting
+
+    def _means_absent(self, cell: str) -> bool:
+        ticked = fold(cell) in ("○", "〇", "◯", "1", "true", "yes", "✓", "レ")
+        crossed = fold(cell) in ("×", "✕")
+        return values.says_absent(cell) or (ticked if self._ticks_absence else crossed)
+
+    def _or_above(self, role: Role, cell: str) -> str:
+        if self._ditto[role]:
+            cell = self._above[role] = cell or self._above[role]
+        return cell
+
+
+def _is_written_once(outline: Outline, role: Role) -> bool:
+    """Whether a class is named only on its first row, and blank below."""
+    column = outline.column(role)
+    if column is None:
+        return False
+    cells = [row[column].strip() for row in outline.grid.rows[outline.body_index :] if column < len(row)]
+    written = [cell for cell in cells if cell]
+    return len(written) == len(set(written)) and 2 * len(written) <= len(cells)
+
+
+def _class_name(year: str, group: str) -> str:
+    if not year or "年" in group:
+        return group
+    return f"{year}{'年' * year.isdigit()}{group}{'組' * (0 < len(group) < 3 and '組' not in group)}"
+
+
+def classes_from_names(grids: list[Grid], asked: list[set[str]]) -> list[str]:
+    """A class for each sheet: its name or its file's, where that names a class or tells sheets apart."""
+    times_asked = Counter(question for questions in asked for question in questions)
+    sheets_in = Counter(grid.path for grid in grids)
+    stems = Counter(Path(path).stem for path in sheets_in)
+    sheet_names = Counter(grid.sheet for grid in grids)
+    names = []
+    for grid, questions in zip(grids, asked, strict=True):
+        path = Path(grid.path)
+        in_sheet, in_file = _CLASS_NAME.search(grid.sheet), _CLASS_NAME.search(path.stem)
+        # Sheets that share no question hold the same students' answers to different questions.
+        has_rivals = any(times_asked[question] > 1 for question in questions)
+        file = path.stem if stems[path.stem] == 1 else f"{path.parent.name}/{path.stem}"
+        if has_rivals and sheets_in[grid.path] > 1:
+            name = in_sheet[0] if in_sheet else grid.sheet
+            names.append(name if sheet_names[grid.sheet] == 1 else f"{file} {name}")
+        elif in_file and stems[path.stem] == 1:
+            names.append(in_file[0])
+        elif in_sheet and sheet_names[grid.sheet] == 1:
+            names.append(in_sheet[0])
+        else:
+            names.append(file if has_rivals else "")
+    return names
+
+
+def name_students(sittings: list[Sitting], classes: list[str], notes: list[str]) -> None:
+    """Give every answer its class and student. One number with two names is two students."""
+    spellings: dict[str, str] = {}
+    holders: dict[tuple[str, str], list[Sitting]] = {}
+    settled: dict[tuple[str, str, str, str], Sitting] = {}
+    for count, sitting in enumerate(sittings, 1):
+        written = sitting.class_name or classes[sitting.table]
+        group = sitting.class_name = spellings.setdefault(_same_as(written), written)
+        student = sitting.student or sitting.email or sitting.name or f"#{count}"
+        details = (group, student, sitting.name, sitting.email)
+        if details not in settled:
+            others = holders.setdefault((group, _same_as(student)), [])
+            # Only the first few are compared: a placeholder such as "-" may stand for thousands.
+            holder = next((other for other in others[:20] if _is_same_person(other, sitting)), None)
+            if holder is None:
+                sitting.student = f"{student} #{len(others) + 1}" if others else student
+                if len(others) == 1:
+                    notes.append(
+                        tr(
+                            '"{first}" and "{second}" share the number {student}, so they are kept as two students.',
+                            first=others[0].name or others[0].email,
+                            second=sitting.name or sitting.email,
+                            student=f"{group} {student}".strip(),
+                        )
+                    )
+                others.append(holder := sitting)
+            holder.name = holder.name or sitting.name
+            settled[details] = holder
+        holder = settled[details]
+        for answer in sitting.answers:
+            answer.class_name, answer.student, answer.name = group, holder.student, holder.name
+
+
+@lru_cache(maxsize=4096)
+def _same_as(text: str) -> str:
+    """１, 1 and 01 are one number to a student filling in a form."""
+    return "".join(unicodedata.normalize("NFKC", text).split()).lstrip("0") or text
+
+
+def _is_same_person(first: Sitting, second: Sitting) -> bool:
+    if "@" in first.email and "@" in second.email:
+        return first.email.casefold() == second.email.casefold()
+    return not first.name or not second.name or fold(first.name) == fold(second.name)
+
+
+def settle_absences(sittings: list[Sitting], questions: dict[str, QuestionRecord], wide: list[bool]) -> None:
+    """A student is absent where a column says so, or where 欠席 is all that they wrote."""
+    papers: dict[object, list[AnswerRecord]] = {}
+    for sitting in sittings:
+        for answer in sitting.answers:
+            answer.absent = sitting.absent
+            paper = id(sitting) if wide[sitting.table] else (sitting.table, answer.class_name, answer.student)
+            papers.setdefault(paper, []).append(answer)
+    for answers in papers.values():
+        written = [answer for answer in answers if answer.answer.strip()]
+        if written and all(values.says_absent(answer.answer) for answer in written):
+            # 欠席 may be the very word that a question asks for.
+            keys = [questions[answer.question] for answer in written]
+            if not all(any(map(values.says_absent, (key.key, *key.alternatives))) for key in keys):
+                for answer in answers:
+                    answer.absent = True
+
+
+def number_submissions(sittings: list[Sitting], notes: list[str]) -> None:
+    """Number each student's answers to one question in time order, and flag those that differ."""
+    given: dict[tuple[str, str, str], list[tuple[Sitting, AnswerRecord]]] = {}
+    for sitting in sittings:
+        for answer in sitting.answers:
+            given.setdefault((answer.class_name, answer.student, answer.question), []).append(
+                (sitting, answer)
+            )
+    repeaters: dict[str, None] = {}
+    parse_time = lru_cache(maxsize=None)(values.parse_time)
+    for (group, student, _), repeats in given.items():
+        if len(repeats) == 1:
+            continue
+        if all(sitting.time and parse_time(sitting.time) for sitting, _ in repeats):
+            repeats.sort(key=lambda repeat: parse_time(repeat[0].time) or 0)
+        repeats.sort(key=lambda repeat: repeat[1].submission)  # as an earlier export numbered them
+        differ = len({answer.answer for _, answer in repeats if not answer.absent}) > 1
+        for number, (_, answer) in enumerate(repeats, 1):
+            answer.submission = number
+            if differ and not answer.notice:
+                answer.notice = NOTICE_RESUBMITTED
+        repeaters[f"{group} {student}".strip()] = None
+    if repeaters:
+        notes.append(
+            tr(
+                "These students submitted more than once: {students}. Every submission is kept, and the latest "
+                "counts unless you choose another.",
+                students=", ".join(list(repeaters)[:10]) + "…" * (len(repeaters) > 10),
+            )
+        )
