@@ -1,16 +1,23 @@
 """Rebuilds the bundled model from a base encoder, the public data and the corpus. Run again to resume."""
 
+import random
 import time
 from pathlib import Path
 
 import click
+import numpy as np
 from safetensors.torch import load_model, save_model
 
+from marutsuke.grading.curves import RocCurve
+from marutsuke.grading.model_folder import MANIFEST
+from marutsuke.learning.examples import Example
+from marutsuke.learning.export import export
 from marutsuke.learning.fitting import Progress
 from marutsuke.learning.grader import Grader
 from training.drills import examples_of, read_corpus, read_graded_csv
 from training.public import japanese_text
-from training.stages import STAGES
+from training.selection import rough_probabilities, thin_out
+from training.stages import STAGES, Stage
 from training.vocabulary import cut_vocabulary
 
 EXITS = (6, 8, 10)
@@ -28,6 +35,19 @@ def untrained(base: str, data: Path) -> Grader:
     return grader
 
 
+def worth_training_on(stage: Stage, data: Path, work: Path, so_far: Path | None) -> list[Example]:
+    examples = stage.examples(data)
+    if so_far is None:
+        return examples
+    scores = work / f"{stage.name}-scores.npy"
+    if not scores.exists():
+        np.save(scores, rough_probabilities(so_far, examples))
+    probabilities = np.load(scores)
+    auc = RocCurve(probabilities, [example.correct for example in examples]).auc
+    print(f"stage {stage.name}: AUC {auc:.3f} on its {len(examples)} pairs before training", flush=True)
+    return thin_out(examples, probabilities, random.Random(stage.name))
+
+
 def report(progress: Progress) -> None:
     print(f"{time.strftime('%X')} step {progress.step}/{progress.steps} loss {progress.loss:.3f}", flush=True)
 
@@ -38,16 +58,19 @@ def report(progress: Progress) -> None:
 @click.option("--work", type=click.Path(path_type=Path), default="runs/bundled", show_default=True)
 def main(data: Path, base: str, work: Path) -> None:
     grader = untrained(base, data)
-    print("vocabulary", grader.pair_encoder.tokenizer.get_vocab_size())
+    so_far = None
     for stage in STAGES:
-        weights = work / f"{stage.name}.safetensors"
+        weights, model = work / f"{stage.name}.safetensors", work / f"{stage.name}-model"
         if weights.exists():
             load_model(grader.classifier, weights)
-            continue
-        examples = stage.examples(data)
-        print(f"stage {stage.name}: {len(examples)} pairs", flush=True)
-        grader.fit(examples, stage.schedule, work / stage.name, report)
-        save_model(grader.classifier, str(weights))
+        else:
+            examples = worth_training_on(stage, data, work, so_far)
+            print(f"stage {stage.name}: training on {len(examples)} pairs", flush=True)
+            grader.fit(examples, stage.schedule, work / stage.name, report)
+            save_model(grader.classifier, str(weights))
+        if not (model / MANIFEST).exists():
+            export(grader, STAGES[0].examples(data), model)
+        so_far = model
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def inference_pairs(data: Path, rng: random.Random) -> list[Example]:
         for row in _table(data / "janli/janli.tsv")
         if row["split"] == "train"
     ]
-    return _balanced(jnli, 600, rng) + _balanced(janli, 1000, rng)
+    return _balanced(jnli, 400, rng) + _balanced(janli, 700, rng)
 
 
 def term_pairs(data: Path, count: int, rng: random.Random) -> list[Example]:

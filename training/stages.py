@@ -14,8 +14,9 @@ from training.drills import Drill, examples_of, read_corpus, read_graded_csv
 from training.public import inference_pairs, term_pairs
 
 _QUESTION_DROPPED = 0.25
+_FIRST_FILES = [f"{area}-0[1-3]" for area in ("physchem", "bioearth", "history", "geography", "kokugo")]
 _STEADY = Schedule(
-    epochs=1, learning_rate=7e-5, batch_size=32, warmup=0.02, decay=False, new_weights_boost=15
+    epochs=1, learning_rate=6e-5, batch_size=24, warmup=0.02, decay=False, new_weights_boost=15
 )
 
 
@@ -55,13 +56,13 @@ def _with_derived(drills: list[Drill], rng: random.Random) -> list[Example]:
 
 def _first(data: Path, rng: random.Random) -> list[Example]:
     return [
-        *_with_derived(_corpus("seed-*"), rng),
-        *rng.sample(examples_of(_pupils(data, "scientsbank")), 2200),
+        *_with_derived(_corpus(*_FIRST_FILES), rng),
+        *rng.sample(examples_of(_pupils(data, "scientsbank")), 1800),
         *inference_pairs(data, rng),
-        *term_pairs(data, 1000, rng),
+        *term_pairs(data, 700, rng),
     ]
 
 
 STAGES = [
-    Stage("first", replace(_STEADY, warmup=0.15), _first),
+    Stage("first", replace(_STEADY, warmup=0.12), _first),
 ]

@@ -57,14 +57,15 @@ class PairClassifier(nn.Module):
         hints: Tensor,
         attention_mask: Tensor | None = None,
         labels: Tensor | None = None,
+        weights: Tensor | float = 1.0,
     ) -> dict[str, Tensor]:
         """`logits` has the log-odds of a correct answer at each depth: [batch, depth]."""
         states = self.hidden_states(input_ids, token_type_ids, hints, attention_mask)
         logits = [each.float() for each in self.head_logits([state[:, 0] for state in states])]
         output = {"logits": torch.stack([each[:, 1] - each[:, 0] for each in logits], dim=1)}
         if labels is not None:
-            *early, last = (nn.functional.cross_entropy(each, labels) for each in logits)
-            output["loss"] = last + _EXIT_LOSS_WEIGHT * sum(early)
+            *early, last = (nn.functional.cross_entropy(each, labels, reduction="none") for each in logits)
+            output["loss"] = (weights * (last + _EXIT_LOSS_WEIGHT * sum(early))).mean()
         return output
 
 

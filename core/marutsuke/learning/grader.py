@@ -39,9 +39,12 @@ class Grader:
     ) -> None:
         pairs = self._encode(examples)
         labels = torch.tensor([int(example.correct) for example in examples])
+        weights = torch.tensor([example.weight for example in examples])
 
         def collate(indices: Sequence[int]) -> dict[str, torch.Tensor]:
-            return {**self._pad([pairs[index] for index in indices]), "labels": labels[list(indices)]}
+            rows = list(indices)
+            inputs = self._pad([pairs[row] for row in rows])
+            return {**inputs, "labels": labels[rows], "weights": weights[rows]}
 
         lengths = [len(pair.input_ids) for pair in pairs]
         fit(self.classifier, lengths, collate, schedule, checkpoints, on_progress)
