@@ -1,9 +1,50 @@
-"""A rule's decision on one answer."""
+"""A rule's decision on one answer, and its reason in words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from marutsuke.language import tr
+
 Verdict = Literal["correct", "incorrect", "blank"]
+
+_WORDING: dict[str, Callable[..., str]] = {
+    "blank": lambda: tr("Nothing is written."),
+    "gave-up": lambda: tr("The answer makes no attempt."),
+    "match": lambda: tr("It matches the key."),
+    "in-sentence": lambda: tr("The key is inside a longer answer."),
+    "negated": lambda: tr("The answer denies the key."),
+    "guesses": lambda: tr("The answer lists more than was asked for."),
+    "other-term": lambda: tr("It is not the key, but may be another name for it."),
+    "reading": lambda: tr("It reads like the key, but is written with other characters."),
+    "spelling": lambda: tr("Only the marks, numerals or script differ from the key."),
+    "case": lambda: tr("Capital and small letters differ from the key."),
+    "bracketed": lambda: tr("It is only the part of the key that is in brackets."),
+    "ruled-out": lambda: tr("The key rules this answer out."),
+    "example": lambda: tr("The key is only an example, so other answers may be right."),
+    "other-number": lambda: tr("The value differs from the key."),
+    "unreadable": lambda: tr("It is not written in a form that can be compared with the key."),
+    "no-unit": lambda: tr("The number is right, but the unit is missing."),
+    "other-unit": lambda: tr("The number is right, but the unit differs."),
+    "converted": lambda: tr("It is the same amount in another unit."),
+    "figures": lambda: tr("The rounding or the significant figures differ."),
+    "other-form": lambda: tr("It has the same value in another form."),
+    "qualifier": lambda: tr("The words that go with the number differ."),
+    "in-range": lambda: tr("It lies within the key's range."),
+    "other-choice": lambda: tr("It is another choice."),
+    "other-order": lambda: tr("The items are right, but their order differs."),
+    "some-items": lambda right, total: tr("{right} of {total} items are right.", right=right, total=total),
+    "too-long": lambda count, limit: tr(
+        "Length {count}: over the limit of {limit}.", count=count, limit=limit
+    ),
+    "too-short": lambda count, limit: tr("Length {count}: short of {limit}.", count=count, limit=limit),
+    "far-from-length": lambda count, limit: tr("Length {count}: far from {limit}.", count=count, limit=limit),
+    "missing-words": lambda words: tr("Required words are missing: {words}.", words=words),
+    "ending": lambda endings: tr("It does not end in {endings}.", endings=endings),
+    "not-extracted": lambda: tr("It is not copied exactly from the passage."),
+    "not-kanji": lambda: tr("It is not written in kanji."),
+    "not-kana": lambda: tr("It is not written in the kana that were asked for."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,12 +53,14 @@ class Reason:
 
     code: str = ""
     values: tuple[str, ...] = ()
+    also: "Reason | None" = None
 
     def __bool__(self) -> bool:
         return bool(self.code)
 
     def __str__(self) -> str:
-        return self.code
+        words = _WORDING[self.code](*self.values) if self else ""
+        return f"{words} {self.also}" if self.also else words
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,3 +75,26 @@ class Ruling:
     needs_review: bool = False
     deduction: float = 0.0
     reason: Reason = Reason()
+
+    @property
+    def is_right(self) -> bool:
+        return self.certain and self.verdict == "correct"
+
+
+RIGHT = Ruling("correct", certain=True, reason=Reason("match"))
+
+
+def wrong(code: str, *values: object) -> Ruling:
+    return Ruling("incorrect", certain=True, reason=Reason(code, tuple(map(str, values))))
+
+
+def doubt(code: str, *values: object, likely: bool = False) -> Ruling:
+    """For the teacher to settle. Until then it is marked ×, or ○ where most teachers would pass it."""
+    verdict: Verdict = "correct" if likely else "incorrect"
+    return Ruling(verdict, needs_review=True, reason=Reason(code, tuple(map(str, values))))
+
+
+def closeness(ruling: Ruling) -> tuple[bool, ...]:
+    """Orders the rulings against a key's several spellings: the kindest and most telling wins."""
+    vague = ruling.reason.code in ("other-term", "unreadable")
+    return ruling.is_right, ruling.verdict == "correct", ruling.needs_review, not vague

@@ -1,0 +1,51 @@
+"""Finding the conditions that a question's text states."""
+
+import re
+
+from marutsuke.grading.rules.conditions import LENGTH, Condition, Rule, counted_as_stated, length_conditions
+from marutsuke.grading.rules.text import fold
+
+_REQUIRED_WORDS = re.compile(
+    "((?:「[^「」]{1,30}」[、,・と ]{0,2}){1,8})(?:という|の)?(?:.つの|.語の?)?(?:語句?|言葉|ことば|用語)?"
+    "を(?:すべて|必ず|全て)?(?:使|用い)(?!わ[ずな]|ず|ない)"
+)
+_ENDING = re.compile(
+    "「[~.・]{0,6}([^「」]{1,12}?)。?」(?:で|の形で|という形で)(?:終わ|おわ|結)"
+    "|「[~.・]{1,6}([^「」~]{1,12}?)。?」(?:の形|という形)"
+    "|文末[はをが]「[~.・]{0,6}([^「」]{1,12}?)。?」"
+)
+_STATED = {
+    Rule.EXTRACT: "(?:抜|ぬ)き[出だ][しせす]|書き(?:抜|ぬ)[きけい]",
+    Rule.KANJI: "漢字(?:.{1,2}文?字)?で(?!も|書かれ|表記され)|漢字に直",
+    Rule.HIRAGANA: "(?:ひらがな|平仮名)(?:.{1,2}文?字)?で(?!も|書かれ|表記され)",
+    Rule.KATAKANA: "(?:カタカナ|片仮名)(?:.{1,2}文?字)?で(?!も|書かれ|表記され)",
+    Rule.ANY_ORDER: "順不同|順[序番]は問|(?:すべて|全て|[2-9二三四]つ)選",
+    Rule.ALL_OR_NOTHING: "完答|(?:すべて|全て)選",
+}
+
+
+def suggest_conditions(question_text: str) -> tuple[Condition, ...]:
+    """They are only offered: the teacher decides."""
+    text = fold(question_text)
+    unquoted = re.sub("「[^「」]{0,200}」", "「」", text)
+    found = _lengths(unquoted)
+    for token in _REQUIRED_WORDS.finditer(text):
+        found.append(Condition(Rule.WORDS, words=tuple(re.findall("「([^「」]+)」", token[1]))))
+    if ending := _ENDING.search(text):
+        words = (ending[ending.lastindex or 0],)
+        found.append(Condition(Rule.ENDING, words=words, deduction=Rule.ENDING.default_deduction))
+    found += [Condition(rule) for rule, pattern in _STATED.items() if re.search(pattern, unquoted)]
+    return tuple(dict.fromkeys(counted_as_stated(found, text)))
+
+
+def _lengths(text: str) -> list[Condition]:
+    if re.search("(?:初め|はじめ|最初)と(?:終わり|おわり|最後)", text):
+        return []
+    found = []
+    for token in re.finditer(LENGTH, text):
+        following = text[token.end() : token.end() + 20]
+        is_instruction = token["bound"] or token["low"] or re.match("で|を(?:抜|ぬ|書|答)", following)
+        # In 「二十字で探し、初めの五字を書け」 only the five are written.
+        if is_instruction and not re.search("(?:初め|はじめ|最初)の", following):
+            found += length_conditions(token)
+    return found

@@ -1,0 +1,99 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from marutsuke.grading.rules import identity, judge, parse_key
+
+CASES = Path(__file__).parents[2] / "cases"
+with (CASES / "rules.csv").open(encoding="utf-8-sig") as file:
+    SHARED = [(row["模範解答"], row["条件"], row["解答"], row["expected"]) for row in csv.DictReader(file)]
+
+
+def lines_of(name):
+    lines = (CASES / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def table():
+    for line in lines_of("answers.txt"):
+        head, answers = line.split(" ‖ ")
+        key, _, conditions = head.partition(" @ ")
+        for answer in answers.split():
+            yield key.replace("_", " "), conditions, answer[1:].replace("_", " "), answer[0]
+
+
+def outcome(ruling):
+    if ruling.needs_review:
+        return "?"
+    if ruling.deduction:
+        return "△"
+    assert ruling.certain == (ruling.verdict is not None)
+    return {"correct": "○", "incorrect": "×", None: "M"}[ruling.verdict]
+
+
+@pytest.mark.parametrize(("key", "conditions", "answer", "expected"), list(table()))
+def test_each_kind_of_answer(key, conditions, answer, expected):
+    ruling = judge(parse_key(key, conditions=conditions), answer)
+    assert outcome(ruling) == expected, ruling
+    assert bool(str(ruling.reason)) == (expected != "M")
+
+
+@pytest.mark.parametrize("line", lines_of("kinds.txt"))
+def test_kind_is_inferred(line):
+    kind, keys = line.split(" ‖ ")
+    assert [key for key in keys.split() if parse_key(key.replace("_", " ")).kind != kind] == []
+
+
+@pytest.mark.parametrize(("key", "conditions", "answer", "expected"), SHARED)
+def test_shared_cases(key, conditions, answer, expected):
+    ruling = judge(parse_key(key, conditions=conditions), answer)
+    if expected == "review":
+        assert ruling.needs_review
+    elif expected == "not-correct":
+        assert ruling.verdict == "incorrect" or ruling.deduction
+    else:
+        assert ruling.verdict == expected
+        assert expected != "correct" or outcome(ruling) == "○"
+
+
+@pytest.mark.parametrize(
+    ("key", "answer"),
+    [
+        ("Na", "NA"),
+        ("1/4", "=1+2"),
+        ("徳川家康", "徳川家康の孫は徳川家光です"),
+        ("1/4", "0.25"),
+        ("12cm", "12"),
+    ],
+)
+def test_a_doubtful_miss_is_marked_wrong_meanwhile_and_keeps_a_probability(key, answer):
+    ruling = judge(parse_key(key), answer)
+    assert (ruling.verdict, ruling.certain) == ("incorrect", False)
+
+
+def test_deductions_add_up_and_every_reason_is_shown():
+    key = parse_key("水が蒸発するから。", conditions="9字以内(-2点) 文末:から")
+    ruling = judge(key, "水が蒸発してなくなること。")
+    assert (ruling.verdict, ruling.deduction) == (None, 3)
+    assert str(ruling.reason) == "Length 13: over the limit of 9. It does not end in 「から」."
+
+
+def test_a_priced_term_in_kana_gets_part_marks():
+    ruling = judge(parse_key("徳川家康", conditions="漢字指定(-1点)"), "とくがわいえやす")
+    assert (ruling.verdict, ruling.deduction, ruling.needs_review) == ("correct", 1, True)
+
+
+def test_the_teachers_kind_wins():
+    assert judge(parse_key("光合成", kind="sentence"), "呼吸").verdict is None
+    assert judge(parse_key("ア、ウ", kind="order"), "ウ、ア").verdict == "incorrect"
+    assert judge(parse_key("ウ、ア", kind="set"), "ア、ウ").is_right
+
+
+def test_identity_folds_only_what_cannot_change_a_mark():
+    free, limited = parse_key("水が蒸発するから。"), parse_key("水が蒸発するから。", conditions="9字以内")
+    assert identity("水が 蒸発したからだ。", free) == identity("水が蒸発したからだ", free)
+    assert identity("水が蒸発したからだ。", limited) != identity("水が蒸発したからだ", limited)
+    assert identity("ＢＴＢ ") == identity("BTB")
+    for pair in [("10²", "102"), ("Co", "CO"), ("①②", "12"), ("1 1/2", "11/2"), ("5!", "5"), ("。", "")]:
+        assert identity(pair[0], free) != identity(pair[1], free)
