@@ -69,7 +69,11 @@ def decode_learned(blob: bytes) -> Learned:
 
 
 def _ruling(reason: dict[str, Any], **rest: Any) -> Ruling:
-    return Ruling(reason=Reason(reason["code"], tuple(reason["values"])), **rest)
+    return Ruling(reason=_reason(**reason), **rest)
+
+
+def _reason(code: str, values: list[str], also: dict[str, Any] | None) -> Reason:
+    return Reason(code, tuple(values), _reason(**also) if also else None)
 
 
 def _question(values: dict[str, Any]) -> QuestionRecord:

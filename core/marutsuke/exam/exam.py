@@ -106,7 +106,7 @@ class Exam(Ledger):
         export(self, Path(path))
 
     def agreement(self, question_id: str | None = None) -> Agreement:
-        """The automatic grades against the file's marks and the teacher's: ROC curve, confusion, thresholds."""
+        """The automatic grades against the known marks: ROC curve, confusion, thresholds."""
         return Agreement(self._scope(question_id), common_threshold=question_id is None)
 
     def explain(self, item: Answer) -> Explanation:
@@ -133,7 +133,7 @@ class Exam(Ledger):
         self._commit(edits)
 
     def confirm(self, items: Answer | Iterable[Answer]) -> None:
-        """Make the verdicts that these answers now show the teacher's own. Marked or held ones stay as they are."""
+        """Make the verdicts that these answers now show the teacher's own. Held ones stay held."""
         edits = []
         for item in _each(items):
             shown = self._graded(item.question).group(self._position(item))
@@ -176,7 +176,7 @@ class Exam(Ledger):
     def next_to_review(
         self, question_id: str | None = None, *, doubtful_only: bool = False
     ) -> AnswerGroup | None:
-        """The unmarked answer most worth checking, in one question or in all. Held answers are not offered."""
+        """The unmarked answer most worth checking, in one question or in all. Held ones are not offered."""
         return review.most_useful(self._scope(question_id), doubtful_only)
 
     def inconsistencies(self, question_id: str | None = None) -> list[tuple[AnswerGroup, AnswerGroup]]:

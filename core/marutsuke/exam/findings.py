@@ -73,7 +73,7 @@ def lacks_key(record: QuestionRecord) -> bool:
 
 
 def examine(tasks: Sequence[Task], scorer: Scorer) -> Iterator[Progress]:
-    """Judge and score each task. It touches no exam, so it can run on any thread; stop iterating to cancel."""
+    """Judge and score each task. It touches no exam, so any thread can run it; stop iterating to cancel."""
     total = sum(len(task.answers) for task in tasks) or 1
     done = 0
     for slab in _slabs(tasks):

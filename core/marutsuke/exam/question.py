@@ -202,7 +202,7 @@ class Question:
 
     @cached_property
     def _lessons(self) -> dict[int, bool]:
-        """The marks that the learner may use, by score row. Marks that contradict each other teach nothing."""
+        """The marks that the learner may use, by score row. Contradicting marks teach nothing."""
         basis = self.basis
         said: dict[int, set[bool]] = {}
         for position, mark in self.marks.items():

@@ -46,7 +46,7 @@ class Store:
 
     @classmethod
     def create(cls, path: Path, decisions: Decisions, questions: Iterable[Question]) -> Self:
-        """Write a whole grading beside `path`, then move it into place: a failure leaves any old file whole."""
+        """Write beside `path`, then move into place: a failure leaves any old file whole."""
         if path.suffix.lower() != SUFFIX:
             raise MarutsukeError(tr("A saved grading's name must end in {suffix}.", suffix=SUFFIX))
         with _plain_errors(path):
@@ -80,7 +80,7 @@ class Store:
         return decisions
 
     def read_findings(self) -> Iterator[tuple[Findings, Learned | None]]:
-        """Damaged scores are left out: they can be computed again, and must not keep a teacher from the marks."""
+        """Damaged scores are left out: they can be computed again, and must not block the marks."""
         query = (
             "SELECT facts, findings.arrays, learned.arrays FROM findings LEFT JOIN learned USING (question)"
         )
@@ -141,7 +141,7 @@ def _lock(path: Path) -> sqlite3.Connection:
 
 
 def _release_for_replacing(path: Path) -> None:
-    """Refuse if another window has the file; else clear any journal, which would be replayed into the new one."""
+    """Refuse if another window has the file. Clear any journal, or it would be replayed into the new one."""
     if path.exists():
         try:
             _lock(path).close()
