@@ -2,10 +2,10 @@
 
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from marutsuke import sheets
 from marutsuke.errors import MarutsukeError
@@ -22,12 +22,11 @@ from marutsuke.exam.values import MARK_VERDICTS, NO_MARK, Answer, AnswerGroup, M
 from marutsuke.grading.scorer import Scorer
 from marutsuke.grading.stopping import ErrorEstimate
 from marutsuke.language import tr
+from marutsuke.sheets.plan import Paths
 from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Paths = str | Path | Sequence[str | Path]
 
 
 def load(
@@ -36,15 +35,16 @@ def load(
     *,
     model: str | Path | None = None,
     ignore_marks: bool = False,
-    mapping: Any = None,
+    mapping: sheets.Mapping | None = None,
 ) -> "Exam":
     """Open spreadsheets as one test, or reopen a saved .marutsuke grading."""
     files = [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
     if not any(file.suffix.lower() == SUFFIX for file in files):
-        return Exam.from_reading(sheets.read(files, key, mapping), Scorer(model), ignore_marks)
-    if len(files) > 1 or key or ignore_marks:
+        exam = Exam.from_reading(sheets.read(files, key, mapping), ignore_marks=ignore_marks)
+    elif len(files) > 1 or key or ignore_marks:
         raise MarutsukeError(tr("A saved grading holds its own answers, key and marks. Open it by itself."))
-    exam = Exam.open(files[0])
+    else:
+        exam = Exam.open(files[0])
     if model is not None:
         try:
             exam.use_model(model)
@@ -77,6 +77,13 @@ class Exam(Ledger):
         """Judge and score whatever is not graded yet."""
         self.require_keys()
         self._finish_grading()
+
+    def grade_in_steps(self) -> Iterator[float]:
+        """Grade while yielding the share done. Stop iterating to cancel; finished questions are kept."""
+        for progress in self.grading_job():
+            if progress.finished:
+                self.accept(progress.finished)
+            yield progress.fraction
 
     def require_keys(self) -> None:
         if missing := [question.id for question in self.questions if question.lacks_key]:
@@ -147,6 +154,13 @@ class Exam(Ledger):
         """Leave a comment for every student who gave these answers. Empty text removes it."""
         names = [name for item in _each(items) for name in self._graded(item.question).names_of(item.answer)]
         self._commit(Edit("comments", name, text.strip() or None) for name in names)
+
+    @property
+    def has_marks(self) -> bool:
+        """Whether any answer is marked ○, × or △, in the file or here."""
+        in_file = {answer.mark for answer in self.reading.answers if not answer.absent}
+        made_here = {mark.verdict for mark in self.decisions.marks.values()}
+        return not (in_file | made_here).isdisjoint(("correct", "incorrect", "partial"))
 
     @property
     def ignore_marks(self) -> bool:
@@ -249,9 +263,8 @@ class Exam(Ledger):
 
     def _finish_grading(self) -> None:
         if not self.is_graded:
-            for progress in self.grading_job():
-                if progress.finished:
-                    self.accept(progress.finished)
+            for _ in self.grade_in_steps():
+                pass
 
     def _graded(self, question_id: str) -> Question:
         if not self.question(question_id).is_graded:

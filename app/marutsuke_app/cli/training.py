@@ -1,0 +1,5 @@
+"""The commands that train and compare models."""
+
+import click
+
+COMMANDS: list[click.Command] = []
