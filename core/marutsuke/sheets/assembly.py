@@ -157,7 +157,7 @@ class _Sheet:
             raise limits.too_many_answers(self._outline.grid.where())
         column = parts[Role.ANSWER]
         answer = AnswerRecord(
-            "", "", "", question, row[column], source=(self._index, len(self.table.rows) - 1)
+            "", "", "", question, row[column], source=(self._index, len(self.table.rows) - 1), column=column
         )
         if altered := self._outline.grid.altered.get((number, column)):
             row[column], answer.answer, answer.notice = altered.typed, altered.typed, altered.notice
@@ -190,6 +190,7 @@ class _Sheet:
         answer.notice = answer.notice or values.code_of(cell(Role.NOTICE, ""))
         if cell(Role.SUBMISSION, "").isdecimal():
             answer.submission = int(cell(Role.SUBMISSION, ""))
+        answer.chosen = values.code_of(cell(Role.COUNTED, "")) == "chosen"
         changed_in_excel = cell(Role.SUGGESTION) and cell(Role.VERDICT) != cell(Role.SUGGESTION)
         by_teacher = values.code_of(cell(Role.DECIDED_BY, "")) == "teacher"
         return parts[Role.VERDICT] if cell(Role.VERDICT) and (by_teacher or changed_in_excel) else None

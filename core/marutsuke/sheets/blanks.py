@@ -6,23 +6,11 @@ from pathlib import Path
 from marutsuke.sheets.columns import KEY_ROLES, Role, heading
 from marutsuke.sheets.questions import key_cells
 from marutsuke.sheets.records import QuestionRecord
-from marutsuke.sheets.workbook import Workbook, new_workbook
+from marutsuke.sheets.workbook import Workbook, column_for, new_workbook
 from marutsuke.sheets.writing import check_extension, replacing, write_csv
 
 _STUDENT_ROLES = (Role.CLASS, Role.STUDENT, Role.NAME)
 _KEY_HEADER = (Role.QUESTION, *KEY_ROLES)
-_WIDTHS = {
-    Role.TEXT: 40,
-    Role.KEY: 40,
-    Role.ANSWER: 40,
-    Role.ALTERNATIVES: 24,
-    Role.ELEMENTS: 24,
-    Role.NAME: 14,
-}
-
-
-def column_style(role: Role) -> tuple[float, str]:
-    return _WIDTHS.get(role, 10), "text wrap" if role in _WIDTHS else "text"
 
 
 def write_template(path: str | Path, questions: int | None = None) -> None:
@@ -40,8 +28,8 @@ def write_template(path: str | Path, questions: int | None = None) -> None:
             write_csv(file, [header, *labels])
             return
         with new_workbook(file) as book:
-            columns = [*map(column_style, roles), *[(28, "text wrap")] * len(titles)]
-            book.add_sheet(heading(Role.ANSWER), header, [], columns, len(_STUDENT_ROLES))
+            columns = [*map(column_for, roles), *(column_for(Role.ANSWER, title) for title in titles)]
+            book.add_sheet(heading(Role.ANSWER), columns, [], frozen=len(_STUDENT_ROLES))
             if titles:
                 _add_key_sheet(book, [QuestionRecord(title) for title in titles])
 
@@ -61,8 +49,7 @@ def write_key(
 
 
 def _add_key_sheet(book: Workbook, questions: Sequence[QuestionRecord]) -> None:
-    columns = [*map(column_style, _KEY_HEADER)]
-    book.add_sheet(heading(Role.KEY), [*map(heading, _KEY_HEADER)], _key_rows(questions), columns, 1)
+    book.add_sheet(heading(Role.KEY), [*map(column_for, _KEY_HEADER)], _key_rows(questions), frozen=1)
 
 
 def _key_rows(questions: Sequence[QuestionRecord]) -> list[list[str]]:

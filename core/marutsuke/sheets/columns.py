@@ -17,7 +17,6 @@ class Role(StrEnum):
     YEAR = "year"
     EMAIL = "email"
     TIME = "time"
-    SUBMISSION = "submission"
     ATTENDANCE = "attendance"
     QUESTION = "question"
     TEXT = "text"
@@ -40,6 +39,8 @@ class Role(StrEnum):
     REASON = "reason"
     COMMENT = "comment"
     NOTICE = "notice"
+    SUBMISSION = "submission"
+    COUNTED = "counted"
 
 
 IDENTITY_ROLES = (Role.STUDENT, Role.NAME, Role.GIVEN_NAME, Role.CLASS, Role.YEAR, Role.EMAIL, Role.TIME)
@@ -54,6 +55,8 @@ KEY_ROLES = (
     Role.KIND,
 )
 RESULT_ROLES = tuple(Role)[tuple(Role).index(Role.PROBABILITY) :]
+# Ends the header of a column that an export adds, where the input has its own column of that name.
+OWN_SUFFIX = " (Marutsuke)"
 
 # Our own Japanese and English headers come first. Where two columns have one role, the earlier word wins.
 _WORDS = {
@@ -70,7 +73,6 @@ _WORDS = {
     Role.TIME: "タイムスタンプ|Timestamp|完了時刻|Completion time|受験完了|Completed|提出日時|提出時刻|送信日時|"
     "回答日時|解答日時|完了日時|Submitted|Submitted at|Submission time|日時|開始時刻|Start time|開始日時|"
     "Started|Started on|日付|実施日|提出日|時刻|Date|Time",
-    Role.SUBMISSION: "提出回|Submission",
     Role.ATTENDANCE: "出欠|Attendance|欠席|出欠席|出席|Absent",
     Role.QUESTION: "問題ID|Question ID|設問ID|問題番号|設問番号|問番号|問ID|問題No|設問No|質問ID|質問番号|"
     "Question number|Question No|Item ID|QID|小問|小問番号|設問|問|Q|Item",
@@ -97,6 +99,8 @@ _WORDS = {
     Role.REASON: "理由|Reason",
     Role.COMMENT: "コメント|Comment",
     Role.NOTICE: "セルの注意|Cell notice",
+    Role.SUBMISSION: "提出回|Submission",
+    Role.COUNTED: "提出の扱い|Counted",
     # Known to be no question.
     Role.OTHER: "備考|メモ|感想|性別|ふりがな|フリガナ|よみがな|氏名カナ|合計|合計点|合計点数|総得点|総合点|順位|平均|"
     "評価|評定|評点|学校|学校名|教科|科目|単元|班|状態|ステータス|継続時間|所要時間|所属|所属組織|部署|グループ|"

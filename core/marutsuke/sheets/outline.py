@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from marutsuke.sheets import headers, limits
-from marutsuke.sheets.columns import IDENTITY_ROLES, KEY_ROLES, RESULT_ROLES, Role, fold, meaning, role_of
+from marutsuke.sheets.columns import (
+    IDENTITY_ROLES,
+    KEY_ROLES,
+    OWN_SUFFIX,
+    RESULT_ROLES,
+    Role,
+    fold,
+    meaning,
+    role_of,
+)
 from marutsuke.sheets.grid import Grid, column_letter
 from marutsuke.sheets.mapping import Mapping
 
@@ -254,8 +263,11 @@ def _holds_anything(outline: Outline, index: int) -> bool:
 
 def _keep_best_claims(outline: Outline) -> None:
     """Leave each role to one column: the teacher's choice, else the plainest header."""
-    for role in set(outline.roles) - {*_REPEATABLE}:
-        claims = sorted(outline.columns(role), key=lambda index: _rank(outline, index))
+    for role in set(outline.roles) - {*((Role.OTHER,) if outline.layout is Layout.GRADED else _REPEATABLE)}:
+        claims = sorted(
+            outline.columns(role),
+            key=lambda index: (not outline.header[index].endswith(OWN_SUFFIX), _rank(outline, index)),
+        )
         if role in RESULT_ROLES and role is not Role.SCORE and outline.layout is not Layout.GRADED:
             losers = claims
         elif role is Role.QUESTION and claims and _rank(outline, claims[0]) < 0:

@@ -95,9 +95,9 @@ def make_plan(sources: Sources, mapping: Mapping) -> Plan:
 
 def _key_in(outlines: list[Outline], given: bool) -> Key:
     questions = Questions()
-    # A key sheet or an export's answer sheet says it all; the other sheets could only confuse.
-    whole = [outline for outline in outlines if outline.layout in (Layout.KEY, Layout.GRADED)]
-    for outline in whole or outlines:
+    # An export's answer sheet or a key sheet says it all; the other sheets could only confuse.
+    graded, keys = ([own for own in outlines if own.layout is kind] for kind in (Layout.GRADED, Layout.KEY))
+    for outline in graded or keys or outlines:
         where = outline.grid.where
         if outline.layout is Layout.WIDE:
             for question in entries.wide_questions(outline, given or _is_key_sheet(outline)).values():

@@ -36,7 +36,9 @@ class AnswerRecord:
     submission: int = 1  # counts from 1 in time order, so the highest is the latest
     notice: str = ""
     source: tuple[int, int] = (0, 0)  # indexes into Reading.tables and that table's rows
+    column: int = 0  # where in that row the answer is
     comment: str = ""  # the teacher's, from an earlier export
+    chosen: bool = False  # an earlier export says that the teacher chose this submission
 
 
 @dataclass(slots=True)

@@ -47,7 +47,7 @@ class RowOwners:
     def __init__(self, outline: Outline, table: int) -> None:
         self._columns = [outline.column(role) for role in _FIELDS]
         self._table = table
-        self._exact = outline.layout is Layout.GRADED
+        self._verdict = outline.column(Role.VERDICT) if outline.layout is Layout.GRADED else None
         self._remarks = [
             index for index, cell in enumerate(outline.header) if fold(cell) in ("備考", "remarks", "notes")
         ]
@@ -66,9 +66,10 @@ class RowOwners:
         student, name, given, group, year, email, time, attendance = (
             "" if column is None else row[column].strip() for column in self._columns
         )
-        absent = bool(attendance) and self._means_absent(attendance)
-        if self._exact:
+        if self._verdict is not None:  # an export, which names every student exactly
+            absent = values.code_of(row[self._verdict]) == "absent"
             return Sitting(group, student, name, "", "", absent, self._table)
+        absent = bool(attendance) and self._means_absent(attendance)
         absent = absent or any(values.says_absent(row[column]) for column in self._remarks)
         if given:
             name = f"{given} {name}" if name.isascii() else f"{name} {given}"

@@ -18,8 +18,11 @@ _WORDS = {
     "absent": ("欠席", "absent"),
     "teacher": ("教員", "teacher"),
     "rule": ("ルール", "rule"),
-    "model": ("モデル", "model"),
+    "model": ("AI", "model"),
     "review": ("要確認", "check"),
+    "chosen": ("採用", "chosen"),
+    "latest": ("最新", "latest"),
+    "superseded": ("対象外", "not counted"),
     "date": ("日付に変換", "became a date"),
     "error": ("エラー値", "error value"),
 }

@@ -1,19 +1,27 @@
 """Writing workbooks that print well. Text is always written as text, never as a formula or a link."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
-_A4 = 9
+from marutsuke.sheets.columns import Role, heading
+
+
+class Column(NamedTuple):
+    header: str
+    width: float
+    style: str  # names from _STYLES, separated by spaces
 
 
 class Styled(NamedTuple):
     value: str | float | None
-    style: str  # names from _STYLES, separated by spaces
+    style: str  # on top of its column's
 
 
 Cell = str | float | None | Styled
+
 _STYLES: dict[str, dict[str, Any]] = {
     "header": {"bold": True, "bg_color": "#E3EAF3", "text_wrap": True, "border": 1, "align": "center"},
     "box": {"border": 1, "border_color": "#A6A6A6"},
@@ -28,6 +36,25 @@ _STYLES: dict[str, dict[str, Any]] = {
     "unconfirmed": {"num_format": 'General"?"', "bg_color": "#FFF2CC", "italic": True},
     "doubt": {"bg_color": "#FFF2CC"},
 }
+_LOOKS = {
+    **dict.fromkeys((Role.TEXT, Role.KEY, Role.ANSWER), (40, "text wrap")),
+    **dict.fromkeys((Role.ALTERNATIVES, Role.ELEMENTS, Role.REASON, Role.COMMENT), (28, "text wrap")),
+    **dict.fromkeys((Role.NAME, Role.EMAIL, Role.TIME), (18, "text")),
+    **dict.fromkeys((Role.MARK, Role.VERDICT, Role.SUGGESTION, Role.DECIDED_BY), (11, "text centre")),
+    **dict.fromkeys((Role.SCORE, Role.SUBMISSION, Role.NEEDS_REVIEW), (11, "centre")),
+    Role.PROBABILITY: (12, "centre percent"),
+}
+_A4 = 9
+# In characters. A wider sheet is printed sideways; one wider still, over several pages.
+_UPRIGHT_WIDTH = 110
+_PAGE_WIDTH = 280
+_SHEET_NAME_LENGTH = 31
+_NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\'\x00-\x1f\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def column_for(role: Role, header: str | None = None) -> Column:
+    return Column(heading(role) if header is None else header, *_LOOKS.get(role, (12, "text")))
 
 
 class Workbook:
@@ -38,43 +65,35 @@ class Workbook:
     def add_sheet(
         self,
         name: str,
-        header: Sequence[str],
+        columns: Sequence[Column],
         rows: Iterable[Sequence[Cell]],
-        columns: Sequence[tuple[float, str]],
+        *,
         frozen: int = 0,
-        footnote: str = "",
-    ) -> Any:
-        """`columns` gives each column's width and style. The first `frozen` repeat on every page."""
-        sheet = self._book.add_worksheet(name)
-        for index, (width, style) in enumerate(columns):
-            sheet.set_column(index, index, width, self._format(style.replace("box", "")))
-        for index, title in enumerate(header):
-            sheet.write_string(0, index, title, self._format("header"))
-        formats = [self._format(style) if "box" in style else None for _, style in columns]
+        breaks: Iterable[int] = (),
+        note: str = "",
+        filtered: bool = False,
+    ) -> None:
+        """The first `frozen` columns repeat on every page, and each row in `breaks` begins a new one."""
+        sheet = self._book.add_worksheet(_NOT_IN_SHEET_NAMES.sub("", name)[:_SHEET_NAME_LENGTH].strip())
+        for index, (header, width, style) in enumerate(columns):
+            # A border on the whole column would run down a million rows.
+            sheet.set_column(index, index, width, self._format(style.replace("box", "").replace("total", "")))
+            _write(sheet, 0, index, header, self._format("header"))
+        boxes = [self._format(column.style) if "box" in column.style else None for column in columns]
         last = 0
         for last, row in enumerate(rows, 1):
-            for index, cell in enumerate(row):
+            for index, cell in enumerate([*row, *[None] * (len(columns) - len(row))]):
                 if isinstance(cell, Styled):
-                    _write(sheet, last, index, cell.value, self._format(f"{columns[index][1]} {cell.style}"))
-                elif formats[index] or (cell != "" and cell is not None):
-                    _write(sheet, last, index, cell, formats[index])
-        if footnote:
-            sheet.write_string(last + 2, 0, footnote, self._format(""))
-        self._set_up_pages(sheet, sum(width for width, _ in columns), frozen)
-        return sheet
-
-    @staticmethod
-    def _set_up_pages(sheet: Any, width: float, frozen: int) -> None:
-        sheet.freeze_panes(1, frozen)
-        sheet.set_paper(_A4)
-        sheet.set_margins(0.5, 0.5, 0.7, 0.7)
-        sheet.repeat_rows(0)
-        if frozen:
-            sheet.repeat_columns(0, frozen - 1)
-        if width > 100:
-            sheet.set_landscape()
-        sheet.fit_to_pages(int(width // 240) + 1, 0)
-        sheet.set_footer("&L&A&R&P / &N")
+                    style = self._format(f"{columns[index].style} {cell.style}")
+                    _write(sheet, last, index, cell.value, style)
+                elif boxes[index] or (cell != "" and cell is not None):
+                    _write(sheet, last, index, cell, boxes[index])
+        if filtered:
+            sheet.autofilter(0, 0, last, len(columns) - 1)
+        if note:
+            sheet.write_string(last + 2, 0, note, self._format(""))
+        sheet.set_h_pagebreaks([row + 1 for row in breaks])
+        _set_up_pages(sheet, sum(column.width for column in columns), frozen)
 
     def _format(self, style: str) -> Any:
         if style not in self._formats:
@@ -83,11 +102,26 @@ class Workbook:
         return self._formats[style]
 
 
+def _set_up_pages(sheet: Any, width: float, frozen: int) -> None:
+    sheet.freeze_panes(1, frozen)
+    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    sheet.set_paper(_A4)
+    sheet.set_margins(0.5, 0.5, 0.7, 0.7)
+    sheet.repeat_rows(0)
+    if frozen:
+        sheet.repeat_columns(0, frozen - 1)
+    if width > _UPRIGHT_WIDTH:
+        sheet.set_landscape()
+    sheet.fit_to_pages(int(width // _PAGE_WIDTH) + 1, 0)
+    sheet.set_footer("&L&A&R&P / &N")
+
+
 def _write(sheet: Any, row: int, column: int, value: str | float | None, style: Any) -> None:
     if value is None or value == "":
         sheet.write_blank(row, column, None, style)
     elif isinstance(value, str):
-        sheet.write_string(row, column, value, style)
+        # Half of an emoji, which a cut paste can leave, has no UTF-8 form.
+        sheet.write_string(row, column, _SURROGATE.sub("\ufffd", value), style)
     else:
         sheet.write_number(row, column, value, style)
 
