@@ -141,19 +141,27 @@ class Exam(Ledger):
 
     def confirm(self, items: Answer | Iterable[Answer]) -> None:
         """Make the verdicts that these answers now show the teacher's own. Held ones stay held."""
+        self.confirm_as_seen(self._graded(i.question).group(self._position(i)) for i in _each(items))
+
+    def confirm_as_seen(self, seen: Iterable[AnswerGroup]) -> None:
+        """Confirm the verdicts that the teacher read, though marks on other answers have moved them since."""
         edits = []
-        for item in _each(items):
-            shown = self._graded(item.question).group(self._position(item))
-            if not shown.confirmed and shown.verdict != "held":
+        for shown in seen:
+            waits = self._graded(shown.question).waiting[self._position(shown)]
+            if waits and shown.verdict != "held":
                 verdict = "incorrect" if shown.verdict == "blank" else shown.verdict
                 mark = Mark(verdict, shown.points if verdict == "partial" else None)
-                edits += self._mark_edits(item, mark)
+                edits += self._mark_edits(shown, mark)
         self._commit(edits)
 
     def comment(self, items: Answer | Iterable[Answer], text: str) -> None:
         """Leave a comment for every student who gave these answers. Empty text removes it."""
-        names = [name for item in _each(items) for name in self._graded(item.question).names_of(item.answer)]
-        self._commit(Edit("comments", name, text.strip() or None) for name in names)
+        edits = []
+        for item in _each(items):
+            question = self._graded(item.question)
+            if text.strip() or question.comment(self._position(item)):
+                edits += [Edit("comments", name, text.strip()) for name in question.names_of(item.answer)]
+        self._commit(edits)
 
     @property
     def has_marks(self) -> bool:
@@ -190,8 +198,11 @@ class Exam(Ledger):
     def next_to_review(
         self, question_id: str | None = None, *, doubtful_only: bool = False
     ) -> AnswerGroup | None:
-        """The unmarked answer most worth checking, in one question or in all. Held ones are not offered."""
-        return review.most_useful(self._scope(question_id), doubtful_only)
+        """The unmarked answer most worth checking, in one question or in all. Held ones are not offered.
+
+        It stays on the question last marked while that has answers nearly as well worth checking.
+        """
+        return review.most_useful(self._scope(question_id), doubtful_only, self._last_touched().question)
 
     def inconsistencies(self, question_id: str | None = None) -> list[tuple[AnswerGroup, AnswerGroup]]:
         """Pairs of near-identical answers that the teacher marked differently."""
@@ -232,7 +243,7 @@ class Exam(Ledger):
 
     def add_alternative(self, item: Answer) -> None:
         """Accept this answer as a 別解: mark it correct and grade its question again."""
-        record, text = self.question(item.question).record, item.answer.strip()
+        record, text = self.question(item.question).record, " ".join(item.answer.split())
         if not text:
             raise MarutsukeError(tr("A blank answer cannot be a correct one."))
         record = replace(record, alternatives=tuple(dict.fromkeys((*record.alternatives, text))))
@@ -260,6 +271,10 @@ class Exam(Ledger):
                 edits.append(Edit("keys", (before.id,), rebase_key(edited, before, after)))
         self._commit(edits)
         return summary
+
+    def reread(self, reading: Reading) -> None:
+        """Replace the answers with another reading of the same files. Those still there keep their marks."""
+        self._commit([Edit("readings", WHOLE_EXAM, reading)])
 
     def _finish_grading(self) -> None:
         if not self.is_graded:
