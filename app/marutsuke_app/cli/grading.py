@@ -22,19 +22,19 @@ from marutsuke_app.cli.options import (
 if TYPE_CHECKING:
     from marutsuke.exam import Exam
 
-_EXPORTS = (".xlsx", ".csv", ".jsonl")
-
 
 @click.command(help=tr("Grade the answers and write the results."))
 @reads_answers
 @threshold_option
 @model_option
 @click.option("--ignore-marks", is_flag=True, help=tr("Grade afresh, even where 正誤 holds a mark."))
-@output_option(", ".join(_EXPORTS))
+@output_option(".xlsx, .csv, .jsonl")
 def grade(
     inputs: Inputs, threshold: float | None, model: Path | None, ignore_marks: bool, output: Path
 ) -> None:
-    _check_output(output, _EXPORTS)
+    from marutsuke.exam.export import EXTENSIONS
+
+    _check_output(output, EXTENSIONS)
     exam = _graded(inputs, threshold, model, ignore_marks)
     exam.export(output)
     _report(exam, output)

@@ -16,7 +16,7 @@ from marutsuke.exam.explanation import Explanation, explain
 from marutsuke.exam.ledger import Ledger
 from marutsuke.exam.merge import MergeSummary, merge_readings, rebase_key
 from marutsuke.exam.question import Question
-from marutsuke.exam.results import Student, as_frame, repeated_submissions, result_rows
+from marutsuke.exam.results import Student, as_frame, chosen_submissions, repeated_submissions, result_rows
 from marutsuke.exam.store import SUFFIX, Store
 from marutsuke.exam.values import MARK_VERDICTS, NO_MARK, Answer, AnswerGroup, Mark, Result
 from marutsuke.grading.scorer import Scorer
@@ -58,6 +58,7 @@ class Exam(Ledger):
     @classmethod
     def from_reading(cls, reading: Reading, scorer: Scorer | None = None, ignore_marks: bool = False) -> Self:
         decisions = Decisions(readings={WHOLE_EXAM: reading}, ignore_marks={WHOLE_EXAM: ignore_marks})
+        decisions.submissions = chosen_submissions(reading.answers)
         return cls(decisions, scorer or Scorer())
 
     @classmethod
@@ -266,6 +267,8 @@ class Exam(Ledger):
         new = source if isinstance(source, Reading) else sheets.read(source, key)
         merged, summary = merge_readings(self.reading, new)
         edits = [Edit("readings", WHOLE_EXAM, merged)]
+        choices = chosen_submissions(merged.answers) | self.decisions.submissions
+        edits += [Edit("submissions", *choice) for choice in choices.items()]
         for before, after in zip(self.reading.questions, merged.questions, strict=False):
             if edited := self.decisions.keys.get((before.id,)):
                 edits.append(Edit("keys", (before.id,), rebase_key(edited, before, after)))
@@ -293,11 +296,18 @@ class Exam(Ledger):
         return self.questions
 
     def _position(self, item: Answer) -> int:
-        positions = self._graded(item.question).positions_of(item.answer)
+        question = self._graded(item.question)
+        positions = question.positions_of(item.answer)
         if not positions:
             raise MarutsukeError(tr("No student gave that answer to “{question}”.", question=item.question))
-        own = getattr(item, "position", None)
-        return own if own in positions else positions[0]
+        if len(positions) > 1:  # identical answers that came with different marks
+            if isinstance(item, AnswerGroup) and item.position in positions:
+                return item.position
+            source = getattr(item, "source", None)
+            for position in positions:
+                if any(answer.source == source for answer in question.groups[position].answers):
+                    return position
+        return positions[0]
 
     def _mark_edits(self, item: Answer, mark: Mark) -> list[Edit]:
         position = self._position(item)

@@ -45,11 +45,17 @@ class Findings:
         first = {distinct: text for text, distinct in reversed(self.spellings.items())}
         return [first[distinct] for distinct in range(len(first))]
 
+    @cached_property
+    def log_odds(self) -> np.ndarray:
+        """The model's, with what the rules saw in the wording."""
+        rulings = (self.rulings[distinct] for distinct in self.scored.tolist())
+        return np.array(list(map(Ruling.log_odds, rulings, self.logits.tolist())), float)
+
     def items(self) -> list[Item]:
         """What the model is asked: each scored answer against the key, then against each 採点要素."""
         texts = [self.texts[distinct] for distinct in self.scored.tolist()]
         return [Item(self.key.references, text, self.record.text) for text in texts] + [
-            Item((element,), text) for element, _ in self.key.elements for text in texts
+            Item((element,), text, self.record.text) for element, _ in self.key.elements for text in texts
         ]
 
 

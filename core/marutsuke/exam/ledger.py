@@ -163,8 +163,10 @@ class Ledger:
             return None
         self.cancel_preview()
         target.append(self._apply(source[-1]))
-        first = source.pop()[0]
-        return Touched() if first.table == "submissions" else Touched(*first.name)
+        return _touched(source.pop())
+
+    def _last_touched(self) -> Touched:
+        return _touched(self._undo[-1]) if self._undo else Touched()
 
     def _apply(self, edits: list[Edit]) -> list[Edit]:
         """Returns the edits that take these back. If saving fails, nothing has changed."""
@@ -207,3 +209,7 @@ class Ledger:
                     restored.append(question)
         if self._store and restored:
             self._store.keep_findings(restored)
+
+
+def _touched(edits: list[Edit]) -> Touched:
+    return Touched() if edits[0].table == "submissions" else Touched(*edits[0].name)

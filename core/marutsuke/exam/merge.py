@@ -1,9 +1,17 @@
 """Taking in a late or corrected spreadsheet."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
+from marutsuke.errors import MarutsukeError
+from marutsuke.language import tr
+from marutsuke.sheets.columns import fold
 from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading, Table
+
+# Among fewer students than this, it is no surprise that most have had their answers corrected.
+_SMALLEST_CLASS = 5
+AnswerPlace = tuple[str, str, str, int]
 
 
 class MergeSummary(NamedTuple):
@@ -15,6 +23,7 @@ class MergeSummary(NamedTuple):
 def merge_readings(old: Reading, new: Reading) -> tuple[Reading, MergeSummary]:
     """The new file's answers replace the same students' old ones; everyone else's stay."""
     arriving = {_name(answer): answer for answer in _in_known_classes(new.answers, old.answers)}
+    _refuse_other_students(old.answers, arriving, is_same_file=bool(new.paths and new.paths[0] in old.paths))
     offset = len(old.tables)
     answers, changed, unchanged = [], 0, 0
     for before in old.answers:
@@ -29,6 +38,7 @@ def merge_readings(old: Reading, new: Reading) -> tuple[Reading, MergeSummary]:
             unchanged += 1
             if after.mark is None:
                 after.mark, after.mark_points = before.mark, before.mark_points
+            after.comment = after.comment or before.comment
         else:
             changed += 1
         answers.append(after)
@@ -57,19 +67,44 @@ def _overlay(below: QuestionRecord, above: QuestionRecord) -> QuestionRecord:
     return replace(below, **{name: value for name, value in stated.items() if value not in ("", (), None)})
 
 
-def _name(answer: AnswerRecord) -> tuple[str, str, str, int]:
+def _refuse_other_students(
+    old: list[AnswerRecord], arriving: dict[AnswerPlace, AnswerRecord], is_same_file: bool
+) -> None:
+    """Number 1 of another class must not replace this class's number 1."""
+    changed_less_kept: Counter[tuple[str, str]] = Counter()
+    renamed = False
+    for before in old:
+        after = arriving.get(_name(before))
+        if after and before.answer.strip() and not after.absent:
+            differs = after.answer != before.answer
+            is_named = bool(before.name and after.name)
+            renamed |= differs and is_named and fold(before.name) != fold(after.name)
+            if not is_named:
+                changed_less_kept[before.class_name, before.student] += 1 if differs else -1
+    students = len(changed_less_kept)
+    rewritten = sum(balance >= 0 for balance in changed_less_kept.values())
+    if not is_same_file and (renamed or (students >= _SMALLEST_CLASS and 2 * rewritten > students)):
+        raise MarutsukeError(
+            tr(
+                "The new file seems to hold other students under the same numbers, so nothing was changed. "
+                "Add a 組 column to it, or put its class in its name, such as 2組."
+            )
+        )
+
+
+def _name(answer: AnswerRecord) -> AnswerPlace:
     return answer.class_name, answer.student, answer.question, answer.submission
 
 
 def _in_known_classes(new: list[AnswerRecord], old: list[AnswerRecord]) -> list[AnswerRecord]:
-    """A class taken from a file's name is missing when that file comes alone; the student then tells it."""
+    """A class taken from a file's name may be on one side only; the student then tells it."""
     classes: dict[tuple[str, str], set[str]] = {}
     for answer in old:
         classes.setdefault((answer.student, answer.name), set()).add(answer.class_name)
     placed = []
     for answer in new:
         known = classes.get((answer.student, answer.name), set())
-        unambiguous = not answer.class_name and len(known) == 1
+        unambiguous = len(known) == 1 and (not answer.class_name or (known == {""} and answer.name))
         placed.append(replace(answer, class_name=next(iter(known))) if unambiguous else answer)
     return placed
 

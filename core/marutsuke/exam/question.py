@@ -12,12 +12,11 @@ from marutsuke.exam.grouping import Group, file_mark, fold, mark_of
 from marutsuke.exam.values import VERDICTS, AnswerGroup, Mark, Tally
 from marutsuke.exam.verdicts import DOUBT, Basis, Outcome, Standing
 from marutsuke.grading.adaptation import QuestionLearner
+from marutsuke.grading.curves import sigmoid
 from marutsuke.grading.rules import Key
 from marutsuke.sheets.records import AnswerRecord, QuestionRecord
 
 DEFAULT_POINTS = 1.0
-# Only a rule may say 0 or 1.
-_LEAST_PROBABILITY = 1e-6
 
 
 class Learned(NamedTuple):
@@ -104,9 +103,15 @@ class Question:
         return self.groups[position].answers[0].answer
 
     def comment(self, position: int) -> str:
+        """The comment written here, else the first that the group's answers came with."""
+        written = self.written_comment(position)
+        in_file = (answer.comment for answer in self.groups[position].answers)
+        return next(filter(None, in_file), "") if written is None else written
+
+    def written_comment(self, position: int) -> str | None:
         comments = self._decisions.comments
         names = self.groups[position].names if comments else ()
-        return next((comments[name] for name in names if name in comments), "")
+        return next((comments[name] for name in names if name in comments), None)
 
     def decided_by(self, position: int) -> str:
         return (
@@ -139,11 +144,7 @@ class Question:
     def probabilities(self) -> np.ndarray:
         """One a group. None of them has seen the mark on its own answer."""
         assert self.findings is not None
-        if self._lessons:
-            scored = self._learn().probabilities
-        else:
-            scored = np.exp(-np.logaddexp(0, -self.findings.logits.astype(float)))
-        scored = np.clip(scored.astype(float), _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+        scored = self._learn().probabilities if self._lessons else sigmoid(self.findings.log_odds)
         return self.basis.spread(scored, self.basis.rule_probabilities)
 
     @property
@@ -225,4 +226,4 @@ def _learner(question: Question) -> QuestionLearner:
     assert findings is not None
     counts = np.bincount(basis.distinct, basis.counts).astype(np.int64)[findings.scored]
     texts = [findings.texts[distinct] for distinct in findings.scored.tolist()]
-    return QuestionLearner(texts, findings.logits, findings.vectors, counts)
+    return QuestionLearner(texts, findings.log_odds, findings.vectors, counts)

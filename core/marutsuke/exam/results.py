@@ -25,6 +25,11 @@ def repeated_submissions(answers: Sequence[AnswerRecord]) -> dict[Student, list[
     return repeated
 
 
+def chosen_submissions(answers: Sequence[AnswerRecord]) -> dict[Student, int]:
+    """The choices that an earlier export recorded."""
+    return {(answer.class_name, answer.student): answer.submission for answer in answers if answer.chosen}
+
+
 def result_rows(
     answers: Sequence[AnswerRecord],
     questions: Iterable[Question],
@@ -63,7 +68,7 @@ def result_rows(
             counted,
             answer.mark if ignore_marks else None,
             reason,
-            comment,
+            answer.comment if comment is None else comment,
             group,
             answer.source,
         )
@@ -89,7 +94,7 @@ def _graded(question: Question) -> Iterator[tuple[int, tuple]]:
         decided_by = question.decided_by(position)
         reason = question.findings.rulings[group.distinct].reason
         shared = (probability, VERDICTS[verdict], points, decided_by, review, confirmed, reason)
-        shared_with_notes = (*shared, question.comment(position), group.distinct)
+        shared_with_notes = (*shared, question.written_comment(position), group.distinct)
         for answer in group.answers:
             yield id(answer), shared_with_notes
 

@@ -9,22 +9,29 @@ from rapidfuzz import fuzz, process
 from marutsuke.exam.decisions import AnswerName, SpotCheck
 from marutsuke.exam.question import Question
 from marutsuke.exam.values import CORRECT, HELD, INCORRECT, PARTIAL, AnswerGroup
+from marutsuke.exam.verdicts import UNKNOWN
 from marutsuke.grading.stopping import SPOT_CHECK_SIZE, ErrorEstimate, estimate_errors
 
 # Out of 100: one character in a short phrase, or a word in a sentence.
 _NEAR_IDENTICAL = 85
+# Changing question costs the teacher thought, so the queue stays for an answer worth this share of the best.
+_WORTH_STAYING = 0.7
 
 
-def most_useful(questions: Sequence[Question], doubtful_only: bool) -> AnswerGroup | None:
-    best: tuple[float, Question, int] | None = None
+def most_useful(questions: Sequence[Question], doubtful_only: bool, current: str) -> AnswerGroup | None:
+    offers: dict[str, tuple[float, Question, int]] = {}
     for question in questions:
         open_ = question.waiting & question.outcome.needs_review if doubtful_only else question.waiting
         if open_.any():
             priorities = np.where(open_, question.priorities, -np.inf)
-            position = int(priorities.argmax())
-            if best is None or priorities[position] > best[0]:
-                best = priorities[position], question, position
-    return best[1].group(best[2]) if best else None
+            offers[question.id] = priorities.max(), question, int(priorities.argmax())
+    if not offers:
+        return None
+    best = max(offers.values(), key=lambda offer: offer[0])
+    # One student's answer is worth UNKNOWN at most; a larger group elsewhere can wait its turn.
+    if current in offers and offers[current][0] >= _WORTH_STAYING * min(best[0], UNKNOWN):
+        best = offers[current]
+    return best[1].group(best[2])
 
 
 def similar_order(question: Question, positions: np.ndarray) -> np.ndarray:

@@ -33,8 +33,7 @@ _MALFORMED = (ValueError, KeyError, IndexError, TypeError, AttributeError, EOFEr
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
-        if not self.path.is_file():
-            raise MarutsukeError(tr("{file} was not found. It may have been moved or deleted.", file=path))
+        self._require_file()
         with _plain_errors(path):
             self._connection = _lock(self.path)
         try:
@@ -97,6 +96,7 @@ class Store:
 
     def write(self, edits: list[Edit]) -> None:
         """All on disk when this returns, or none and an error."""
+        self._require_file()  # outside Windows, writing to a deleted file succeeds
         with _plain_errors(self.path), self._connection:
             _write_edits(self._connection, edits)
 
@@ -114,6 +114,11 @@ class Store:
 
     def close(self) -> None:
         self._connection.close()
+
+    def _require_file(self) -> None:
+        if not self.path.is_file():
+            message = tr("{file} was not found. It may have been moved or deleted.", file=self.path)
+            raise MarutsukeError(message)
 
     def _check_format(self) -> None:
         if self._connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:

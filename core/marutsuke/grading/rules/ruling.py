@@ -76,6 +76,9 @@ class Ruling:
     deduction: float = 0.0
     reason: Reason = Reason()
 
+    def log_odds(self, model: float) -> float:
+        return model
+
     @property
     def is_right(self) -> bool:
         return self.certain and self.verdict == "correct"
