@@ -29,6 +29,27 @@ class Rule(StrEnum):
     def default_deduction(self) -> float | None:
         return 1.0 if self is Rule.ENDING else None
 
+    @property
+    def takes_words(self) -> bool:
+        return self in (Rule.WORDS, Rule.ENDING)
+
+    @property
+    def label(self) -> str:
+        return {
+            Rule.AT_MOST: tr("At most"),
+            Rule.AT_LEAST: tr("At least"),
+            Rule.EXACTLY: tr("Exactly"),
+            Rule.ABOUT: tr("About this long"),
+            Rule.WORDS: tr("Required words"),
+            Rule.ENDING: tr("Ends in"),
+            Rule.EXTRACT: tr("Copied exactly from the passage"),
+            Rule.KANJI: tr("Written in kanji"),
+            Rule.HIRAGANA: tr("Written in hiragana"),
+            Rule.KATAKANA: tr("Written in katakana"),
+            Rule.ANY_ORDER: tr("Items in any order"),
+            Rule.ALL_OR_NOTHING: tr("Every item must be right"),
+        }[self]
+
 
 LENGTH_RULES = (Rule.AT_MOST, Rule.AT_LEAST, Rule.EXACTLY, Rule.ABOUT)
 CHARACTERS, WORDS, LETTERS = "字", "語", "字(句読点を除く)"
@@ -68,13 +89,7 @@ class Condition:
             Rule.ABOUT: tr("About {amount}", amount=amount),
             Rule.WORDS: tr("Uses {words}", words=words),
             Rule.ENDING: tr("Ends in {words}", words=words),
-            Rule.EXTRACT: tr("Copied exactly from the passage"),
-            Rule.KANJI: tr("Written in kanji"),
-            Rule.HIRAGANA: tr("Written in hiragana"),
-            Rule.KATAKANA: tr("Written in katakana"),
-            Rule.ANY_ORDER: tr("Items in any order"),
-            Rule.ALL_OR_NOTHING: tr("Every item must be right"),
-        }[self.rule]
+        }.get(self.rule, self.rule.label)
 
 
 _N = rf"(?<![\d{KANJI_DIGITS}十百千])[\d{KANJI_DIGITS}十百千]{{1,5}}"
@@ -148,9 +163,9 @@ def parse_conditions(text: str) -> tuple[tuple[Condition, ...], tuple[str, ...]]
         elif isinstance(name, Rule):
             latest = len(found)
             words: tuple[str, ...] = ()
-            if name not in _FLAGS:
+            if name.takes_words:
                 words, at = _words(text, at)
-            if name in _FLAGS or words:
+            if words or not name.takes_words:
                 found.append(Condition(name, words=words, deduction=name.default_deduction))
             else:
                 unread.append(text[start:at].strip())

@@ -40,8 +40,11 @@ class Key:
 
     def describe(self) -> str:
         """How the key was understood, in plain lines."""
+        return "\n".join(self.summary() + self.warnings())
+
+    def summary(self) -> list[str]:
         if not self.spellings:
-            return tr("There is no key yet.")
+            return [tr("There is no key yet.")]
         lines = [self._method(), tr("Accepted: {answers}", answers=self._accepted())]
         if self.refused:
             lines.append(tr("Not accepted: {answers}", answers=quoted(self.refused)))
@@ -49,7 +52,7 @@ class Key:
         lines += [
             tr("Element: {text} ({points:g} pt)", text=text, points=points) for text, points in self.elements
         ]
-        return "\n".join(lines + self.warnings())
+        return lines
 
     def warnings(self) -> list[str]:
         found = [tr("Not checked, because it was not understood: {text}", text=text) for text in self.unread]
@@ -92,7 +95,7 @@ def parse_key(
 ) -> Key:
     """Never raises on a teacher's text. An empty or unknown `kind` is inferred."""
     alternatives = tuple(alternatives)
-    chosen = next((each for each in Kind if each == kind), None)
+    chosen = Kind.named(kind or "")
     is_list = chosen in LISTS or (not chosen and bool(re.search("順不同|順序不問|完答", conditions + key)))
     notation = Notation()
     notation.read(key, is_list)

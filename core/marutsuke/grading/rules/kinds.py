@@ -11,7 +11,7 @@ from marutsuke.grading.rules.numbers import compare_numbers, is_number
 from marutsuke.grading.rules.phrases import is_phrase
 from marutsuke.grading.rules.ruling import Ruling
 from marutsuke.grading.rules.terms import compare_terms
-from marutsuke.grading.rules.text import bare, has, tidy
+from marutsuke.grading.rules.text import bare, fold, has, tidy
 from marutsuke.language import tr
 
 ARROW = re.compile("→|⇒|⇨|➡|->|=>")
@@ -27,6 +27,12 @@ class Kind(StrEnum):
     SET = "set"
     ORDER = "order"
 
+    @classmethod
+    def named(cls, word: str) -> "Kind | None":
+        """From its value, or from the word that a teacher typed in a key sheet."""
+        word = fold(word).lower()
+        return next((kind for kind in cls if word in (kind.value, *_KIND_WORDS[kind].split())), None)
+
     @property
     def label(self) -> str:
         return {
@@ -40,6 +46,15 @@ class Kind(StrEnum):
         }[self]
 
 
+_KIND_WORDS = {
+    Kind.SENTENCE: "記述 記述式 文 文章 論述",
+    Kind.TERM: "語句 用語 単語 短答",
+    Kind.NUMBER: "数値 数 数字 数値・単位",
+    Kind.EXPRESSION: "式 数式 algebra",
+    Kind.CHOICE: "記号 選択 選択式 択一",
+    Kind.SET: "複数 複数選択 順不同 複数(順不同)",
+    Kind.ORDER: "並べかえ 並べ替え 並び替え 順序 整序",
+}
 COMPARE: dict[Kind, Callable[[str, str], Ruling]] = {
     Kind.TERM: compare_terms,
     Kind.NUMBER: compare_numbers,
