@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 WRONG_ANSWERS_LISTED = 3
 # With fewer students than this, a correlation is noise.
 FEWEST_FOR_DISCRIMINATION = 5
+WEAK_DISCRIMINATION = 0.2
+_VIEWPOINT_ORDER = {"知": 0, "思": 1, "主": 2, "態": 2}  # as report cards list them
 _KANJI_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 
 
@@ -73,7 +75,8 @@ class Report:
     def __init__(self, rows: Sequence[Result], questions: Sequence[QuestionRecord]) -> None:
         self.rows = rows
         self.questions = {question.id: question for question in questions}
-        self.viewpoints = list(dict.fromkeys(filter(None, map(_viewpoint, questions))))
+        viewpoints = dict.fromkeys(filter(None, map(_viewpoint, questions)))
+        self.viewpoints = sorted(viewpoints, key=lambda name: _VIEWPOINT_ORDER.get(name[0], 3))
 
     @classmethod
     def of(cls, exam: "Exam") -> Self:
@@ -117,7 +120,7 @@ class Report:
             question: _viewpoint(self.questions[question])
             for question in {question for paper in classmates for question in paper.results}
         }
-        # A file may have no row for a question left blank. It still counts, if most of the class was asked it.
+        # A file may have no row for a question left blank. It counts if most of the class was asked it.
         asked = Counter(question for paper in classmates for question in paper.results)
         common = [question for question, count in asked.items() if 2 * count > len(classmates)]
         for paper in classmates:

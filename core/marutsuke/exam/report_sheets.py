@@ -2,7 +2,15 @@
 
 from collections.abc import Callable, Iterator
 
-from marutsuke.exam.report import WRONG_ANSWERS_LISTED, Averages, Item, Paper, Report, averages
+from marutsuke.exam.report import (
+    WEAK_DISCRIMINATION,
+    WRONG_ANSWERS_LISTED,
+    Averages,
+    Item,
+    Paper,
+    Report,
+    averages,
+)
 from marutsuke.exam.values import Result
 from marutsuke.language import tr
 from marutsuke.sheets.columns import Role, heading
@@ -83,13 +91,12 @@ def _add_roll(
         rows.append(mean_row(class_name, tr("Class average") if class_name else tr("Average"), papers))
     if len(report.classes) > 1:
         rows.append(mean_row("", tr("Overall average"), report.papers))
-    book.add_sheet(name, labels + columns, rows, frozen=len(labels), breaks=breaks[1:], note=_note(report))
+    note = unconfirmed_note() if any(paper.unconfirmed for paper in report.papers) else ""
+    book.add_sheet(name, labels + columns, rows, frozen=len(labels), breaks=breaks[1:], note=note)
 
 
-def _note(report: Report) -> str:
-    if any(paper.unconfirmed for paper in report.papers):
-        return tr("A figure with ? rests on a mark that the teacher has not confirmed.")
-    return ""
+def unconfirmed_note() -> str:
+    return tr("A figure with ? rests on a mark that the teacher has not confirmed.")
 
 
 def _points(result: Result | None) -> Cell:
@@ -128,8 +135,9 @@ def add_item_analysis(book: Workbook, report: Report) -> None:
 
 def discrimination_note() -> str:
     return tr(
-        "Discrimination runs from -1 to 1: how well a question's points follow those for the rest of the test. "
-        "Under 0.2, look again at the question and its marks."
+        "Discrimination under {weak}: look again at the question and its marks. It is the correlation "
+        "of a question's points with those for the rest of the test.",
+        weak=WEAK_DISCRIMINATION,
     )
 
 

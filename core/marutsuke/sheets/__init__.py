@@ -23,6 +23,7 @@ __all__ = [
     "Role",
     "Sources",
     "Table",
+    "assemble",
     "read",
     "read_pasted",
     "write_key",

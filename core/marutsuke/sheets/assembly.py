@@ -173,7 +173,8 @@ class _Sheet:
             except ValueError:
                 raise MarutsukeError(
                     tr(
-                        '{where}: "{value}" in column {column} is not a mark. Use ○, × or △ (△2 gives 2 points), '
+                        '{where}: "{value}" in column {column} is not a mark. Use ○, × or △ '
+                        "(△2 gives 2 points), "
                         "or leave it blank.",
                         where=self._outline.grid.where(number),
                         value=row[mark_column][:20],
@@ -218,7 +219,8 @@ def _settle_dates(
             answer.notice = NOTICE_ERROR
     notes += [
         tr(
-            'The model answer of "{question}" reads {key}. If Excel made that date out of a fraction, correct it.',
+            'The model answer of "{question}" reads {key}. If Excel made that date out of a '
+            "fraction, correct it.",
             question=name,
             key=questions[name].key,
         )
@@ -238,7 +240,8 @@ def _unused_key_note(plan: Plan, questions: Questions) -> list[str]:
     if plan.given_key.questions and not any(id(entry) in used for entry in plan.given_key.questions):
         raise MarutsukeError(
             tr(
-                "None of the key's questions ({questions}) is in the answers. Give them the same IDs or wording.",
+                "None of the key's questions ({questions}) is in the answers. Give them the "
+                "same IDs or wording.",
                 questions=", ".join(entry.id for entry in plan.given_key.questions[:3]),
             )
         )

@@ -46,7 +46,8 @@ def check_plan(sources: Sources, mapping: Mapping, plan: Plan) -> None:
     if not plan.answer_sheets():
         raise MarutsukeError(
             tr(
-                "{where}: it holds model answers, but no students' answers were found. Open it together with them, "
+                "{where}: it holds model answers, but no students' answers were found. Open "
+                "it together with them, "
                 "or say which column holds the answers.",
                 where=first,
             )
@@ -62,7 +63,7 @@ def check_sheet(outline: Outline) -> None:
         raise MarutsukeError(
             tr(
                 "{where}: no column of answers was found. Head it 解答 (or 問1, 問2… for a row a student), "
-                "or say which column it is (--column).",
+                "or say which it is in the preview or with --column.",
                 where=grid.where(grid.numbers[outline.header_index]),
             )
         )
@@ -85,8 +86,8 @@ def _check_rivals(outline: Outline) -> None:
         first, second = map(outline.describe_column, sorted(outline.rivals))
         raise MarutsukeError(
             tr(
-                "{where}: columns {first} and {second} seem to hold the same thing. Rename one, or say which to "
-                "use (--column).",
+                "{where}: columns {first} and {second} seem to hold the same thing. Rename one, or say which "
+                "to use in the preview or with --column.",
                 where=outline.grid.where(outline.grid.numbers[outline.header_index]),
                 first=first,
                 second=second,

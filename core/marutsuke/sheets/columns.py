@@ -60,17 +60,24 @@ OWN_SUFFIX = " (Marutsuke)"
 
 # Our own Japanese and English headers come first. Where two columns have one role, the earlier word wins.
 _WORDS = {
-    Role.STUDENT: "生徒ID|Student ID|児童ID|学生ID|学籍番号|学生番号|生徒番号|児童番号|受験番号|受講者ID|受験者ID|"
-    "IDナンバ|IDナンバー|ID number|Student number|Student No|出席番号|出席No|名簿番号|生徒No|生徒コード|学籍No|"
-    "年組番|年組番号|組番号|組番|Roll number|Roll No|Seat number|Attendance number|Pupil ID|User ID|ユーザーID|"
+    Role.STUDENT: "生徒ID|Student ID|児童ID|学生ID|学籍番号|学生番号|生徒番号|児童番号|受験番号|"
+    "受講者ID|受験者ID|"
+    "IDナンバ|IDナンバー|ID number|Student number|Student No|出席番号|出席No|名簿番号|生徒No|"
+    "生徒コード|学籍No|"
+    "年組番|年組番号|組番号|組番|Roll number|Roll No|Seat number|Attendance number|Pupil ID|User ID|"
+    "ユーザーID|"
     "番号|番|Student|生徒|Number|No|ID|#",
-    Role.NAME: "氏名|Name|生徒氏名|児童氏名|学生氏名|生徒名|児童名|学生名|姓名|フルネーム|Full name|Student name|"
+    Role.NAME: "氏名|Name|生徒氏名|児童氏名|学生氏名|生徒名|児童名|学生名|姓名|フルネーム|Full name|"
+    "Student name|"
     "Pupil name|名前|なまえ|回答者|解答者|姓|名字|苗字|Last name|Surname|Family name",
     Role.GIVEN_NAME: "名|First name|Given name",
-    Role.CLASS: "組|Class|クラス|学級|クラス名|学級名|年組|学年組|学年クラス|くみ|HR|Homeroom|Class name|Section",
+    Role.CLASS: "組|Class|クラス|学級|クラス名|学級名|年組|学年組|学年クラス|くみ|HR|Homeroom|"
+    "Class name|Section",
     Role.YEAR: "学年|Year|年|Year group|Grade level",
-    Role.EMAIL: "メールアドレス|Email|メール|Eメール|電子メール|Email address|Mail|ユーザー名|ユーザ名|Username",
-    Role.TIME: "タイムスタンプ|Timestamp|完了時刻|Completion time|受験完了|Completed|提出日時|提出時刻|送信日時|"
+    Role.EMAIL: "メールアドレス|Email|メール|Eメール|電子メール|Email address|Mail|ユーザー名|"
+    "ユーザ名|Username",
+    Role.TIME: "タイムスタンプ|Timestamp|完了時刻|Completion time|受験完了|Completed|提出日時|"
+    "提出時刻|送信日時|"
     "回答日時|解答日時|完了日時|Submitted|Submitted at|Submission time|日時|開始時刻|Start time|開始日時|"
     "Started|Started on|日付|実施日|提出日|時刻|Date|Time",
     Role.ATTENDANCE: "出欠|Attendance|欠席|出欠席|出席|Absent",
@@ -89,7 +96,8 @@ _WORDS = {
     "学生の回答|生徒の答え|解答内容|回答内容|解答文|回答文|解答欄|回答欄|答案|答え|答|こたえ|記述|"
     "Student answer|Student's answer|Student response|Response|Answers|Responses",
     # Never 判定: an export's guesses must not pass for marks, even with its other columns deleted.
-    Role.MARK: "正誤|Mark|○×|〇×|◯×|○/×|正否|正誤判定|採点|採点結果|教員の採点|Teacher's mark|Correct|Is correct|Label",
+    Role.MARK: "正誤|Mark|○×|〇×|◯×|○/×|正否|正誤判定|採点|採点結果|教員の採点|Teacher's mark|"
+    "Correct|Is correct|Label",
     Role.PROBABILITY: "正解確率|Probability",
     Role.VERDICT: "判定|Verdict",
     Role.SCORE: "得点|Score|点数|スコア",
@@ -102,9 +110,12 @@ _WORDS = {
     Role.SUBMISSION: "提出回|Submission",
     Role.COUNTED: "提出の扱い|Counted",
     # Known to be no question.
-    Role.OTHER: "備考|メモ|感想|性別|ふりがな|フリガナ|よみがな|氏名カナ|合計|合計点|合計点数|総得点|総合点|順位|平均|"
-    "評価|評定|評点|学校|学校名|教科|科目|単元|班|状態|ステータス|継続時間|所要時間|所属|所属組織|部署|グループ|"
-    "フィードバック|クイズのフィードバック|最終変更時刻|最終更新日時|成績の投稿時刻|Notes|Note|Remarks|Memo|Comments|"
+    Role.OTHER: "備考|メモ|感想|性別|ふりがな|フリガナ|よみがな|氏名カナ|合計|合計点|合計点数|総得点|"
+    "総合点|順位|平均|"
+    "評価|評定|評点|学校|学校名|教科|科目|単元|班|状態|ステータス|継続時間|所要時間|所属|所属組織|"
+    "部署|グループ|"
+    "フィードバック|クイズのフィードバック|最終変更時刻|最終更新日時|成績の投稿時刻|Notes|Note|"
+    "Remarks|Memo|Comments|"
     "Gender|Total|Total score|Total points|Rank|Grade|School|Subject|State|Status|Duration|Time taken|"
     "Institution|Department|Group|Groups|Feedback|Quiz feedback|Last modified time|Grade posted time",
 }

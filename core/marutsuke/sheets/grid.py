@@ -56,7 +56,7 @@ class Grid:
         place = Path(self.path).name if self.path else tr("The pasted cells")
         if self.sheet:
             place = tr('{place}, sheet "{sheet}"', place=place, sheet=self.sheet)
-        return place if row_number is None else tr("{place}, row {row}", place=place, row=row_number)
+        return place if not row_number else tr("{place}, row {row}", place=place, row=row_number)
 
 
 def column_letter(index: int) -> str:

@@ -48,7 +48,7 @@ def is_numbered(title: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def question_part(header: str) -> tuple[str, Role, str] | None:
-    """(the question's title, what the column holds, the word that says so), for a column about one question."""
+    """For a column about one question: its title, what the column holds, and the word that says so."""
     header = header.strip()
     for pattern in (_TITLE_THEN_WORD, _WORD_THEN_TITLE):
         found = pattern.fullmatch(header)

@@ -1,7 +1,7 @@
 """How one sheet is laid out: where its header is, and what each column holds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from marutsuke.sheets import headers, limits
@@ -16,9 +16,9 @@ from marutsuke.sheets.columns import (
     role_of,
 )
 from marutsuke.sheets.grid import Grid, column_letter
-from marutsuke.sheets.mapping import Mapping
+from marutsuke.sheets.mapping import NO_HEADER, Mapping
 
-_REPEATABLE = (Role.OTHER, Role.ALTERNATIVES, Role.CONDITIONS, Role.ELEMENTS)
+REPEATABLE_ROLES = (Role.OTHER, Role.ALTERNATIVES, Role.CONDITIONS, Role.ELEMENTS)
 _BARE_NUMBER_HEADERS = ("番号", "no", "id", "#", "number")
 
 
@@ -95,6 +95,11 @@ def outline_of(grid: Grid, mapping: Mapping, is_key: bool = False) -> Outline:
 
 
 def _find_header(grid: Grid, mapping: Mapping) -> Outline:
+    width = max(map(len, grid.rows))
+    limits.check_extent(grid.where(), width * len(grid.rows))
+    if mapping.header_row == NO_HEADER:
+        grid = replace(grid, rows=[[""] * width, *grid.rows], numbers=[NO_HEADER, *grid.numbers])
+        return Outline(grid, grid.rows[0], 0, 1, "")
     top = grid.rows[: headers.HEADER_SEARCH_ROWS]
     if mapping.header_row in grid.numbers:
         index = grid.numbers.index(mapping.header_row)
@@ -106,10 +111,9 @@ def _find_header(grid: Grid, mapping: Mapping) -> Outline:
                 headers.signature(top[at]) in mapping.known,
                 headers.header_score(top[at])
                 + 3 * len(named & {fold(cell) for cell in top[at] if len(cell) > 1}),
+                len({*top[at], ""}) > 2,  # a title fills one cell
             ),
         )
-    width = max(map(len, grid.rows))
-    limits.check_extent(grid.where(), width * len(grid.rows))
     above, header, below = (
         (grid.rows[at] if 0 <= at < len(grid.rows) else []) + [""] * width
         for at in range(index - 1, index + 2)
@@ -119,7 +123,11 @@ def _find_header(grid: Grid, mapping: Mapping) -> Outline:
 
 
 def _chosen_roles(outline: Outline, mapping: Mapping) -> dict[int, Role]:
-    chosen = dict(zip(range(len(outline.header)), mapping.known.get(outline.signature, ()), strict=False))
+    chosen = {
+        index: role
+        for index, role in mapping.known.get(outline.signature, {}).items()
+        if index < len(outline.header)
+    }
     for name, role in mapping.columns.items():
         chosen |= dict.fromkeys(named_columns(outline, name), role)
     return chosen
@@ -184,7 +192,7 @@ def _read_as_key(outline: Outline) -> None:
 def _read_as_long(outline: Outline) -> None:
     for index, cell in enumerate(outline.header):
         part = headers.question_part(cell)
-        if part and part[1] in _REPEATABLE and index not in outline.chosen:
+        if part and part[1] in REPEATABLE_ROLES and index not in outline.chosen:
             outline.roles[index] = part[1]
         if fold(cell) in ("大問", "大問番号") and index not in outline.chosen:
             outline.roles[index] = Role.QUESTION
@@ -263,7 +271,9 @@ def _holds_anything(outline: Outline, index: int) -> bool:
 
 def _keep_best_claims(outline: Outline) -> None:
     """Leave each role to one column: the teacher's choice, else the plainest header."""
-    for role in set(outline.roles) - {*((Role.OTHER,) if outline.layout is Layout.GRADED else _REPEATABLE)}:
+    for role in set(outline.roles) - {
+        *((Role.OTHER,) if outline.layout is Layout.GRADED else REPEATABLE_ROLES)
+    }:
         claims = sorted(
             outline.columns(role),
             key=lambda index: (not outline.header[index].endswith(OWN_SUFFIX), _rank(outline, index)),

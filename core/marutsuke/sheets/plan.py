@@ -51,6 +51,7 @@ class Sources:
 @dataclass
 class Plan:
     outlines: list[Outline]  # one for each of Sources.grids
+    key_outlines: list[Outline]  # and for each of Sources.key_grids
     given_key: Key  # from the key file: it overrules the answer sheets
     own_keys: dict[str, Key]  # by file, from its key sheets and key rows
     paired: dict[str, QuestionRecord] = field(default_factory=dict)  # column titles matched by order alone
@@ -78,13 +79,21 @@ class Plan:
 
 
 def make_plan(sources: Sources, mapping: Mapping) -> Plan:
-    outlines = [outline_of(grid, mapping) for grid in sources.grids]
-    key_outlines = [outline_of(grid, Mapping(known=mapping.known), is_key=True) for grid in sources.key_grids]
+    plain = Mapping(known=mapping.known)
+    outlines = [outline_of(grid, plain) for grid in sources.grids]
+    key_outlines = [outline_of(grid, plain, is_key=True) for grid in sources.key_grids]
+    if mapping.columns or mapping.header_row is not None:
+        # "Column C holds the answers" is not said of the key sheet beside them.
+        keys = [_is_key_sheet(outline) and outline.grid.sheet not in mapping.sheets for outline in outlines]
+        outlines = [
+            outline if is_key and not all(keys) else outline_of(outline.grid, mapping)
+            for outline, is_key in zip(outlines, keys, strict=True)
+        ]
     files: dict[str, list[Outline]] = {}
     for outline in outlines:
         files.setdefault(outline.grid.path, []).append(outline)
     own_keys = {path: _key_in(sheets, given=False) for path, sheets in files.items()}
-    plan = Plan(outlines, _key_in(key_outlines, given=True), own_keys)
+    plan = Plan(outlines, key_outlines, _key_in(key_outlines, given=True), own_keys)
     for sheets in files.values():
         _choose_sheets(plan, sheets, mapping)
     for outline in plan.answer_sheets():

@@ -87,7 +87,7 @@ class Questions:
 
     def add(self, draft: QuestionRecord, scope: object, where: str) -> QuestionRecord:
         versions = self._versions.setdefault(_squeeze(draft.id), [])
-        for version in sorted(reversed(versions), key=lambda version: version.scope != scope):
+        for version in sorted(versions, key=lambda version: version.scope == scope)[::-1]:
             role = _disagreement(version.question, draft)
             if role is None:
                 complete(version.question, draft)
@@ -113,7 +113,8 @@ class Questions:
         if versions:
             self.notes.append(
                 tr(
-                    '{where}: "{question}" differs from the one at {other}, so it is graded separately as "{new}".',
+                    '{where}: "{question}" differs from the one at {other}, so it is graded '
+                    'separately as "{new}".',
                     where=where,
                     question=draft.id,
                     other=versions[0].where,
@@ -153,7 +154,7 @@ class Key:
 
 
 def _wording(text: str) -> str:
-    """Without the points that a form prints after a question. Signs and decimal points tell questions apart."""
+    """Without the points that a form prints after it. Signs and decimal points tell questions apart."""
     text = re.sub(r"[(（]\s*\d+\s*(?:点|points?)\s*[)）]\s*$", "", text)
     return fold(re.sub(r"[-.](?=\d)", lambda sign: f"<{ord(sign[0])}>", text))
 

@@ -156,7 +156,8 @@ def name_students(sittings: list[Sitting], classes: list[str], notes: list[str])
                 if len(others) == 1:
                     notes.append(
                         tr(
-                            '"{first}" and "{second}" share the number {student}, so they are kept as two students.',
+                            '"{first}" and "{second}" share the number {student}, so they '
+                            "are kept as two students.",
                             first=others[0].name or others[0].email,
                             second=sitting.name or sitting.email,
                             student=f"{group} {student}".strip(),
@@ -225,7 +226,8 @@ def number_submissions(sittings: list[Sitting], notes: list[str]) -> None:
     if repeaters:
         notes.append(
             tr(
-                "These students submitted more than once: {students}. Every submission is kept, and the latest "
+                "These students submitted more than once: {students}. Every submission is "
+                "kept, and the latest "
                 "counts unless you choose another.",
                 students=", ".join(list(repeaters)[:10]) + "…" * (len(repeaters) > 10),
             )

@@ -31,7 +31,8 @@ _MARKS = {
     word: mark
     for mark, words in {
         "correct": "○ 〇 ◯ ◎ ⭕ o ✓ ✔ 1 1.0 1.00 正 正解 正答 まる マル 丸 true correct right yes y ok はい",
-        "incorrect": "× ✕ ✖ ✗ ✘ ☓ ❌ x 0 0.0 0.00 誤 不正解 誤答 ばつ バツ false incorrect wrong no n ng いいえ",
+        "incorrect": "× ✕ ✖ ✗ ✘ ☓ ❌ x 0 0.0 0.00 誤 不正解 誤答 ばつ バツ false incorrect "
+        "wrong no n ng いいえ",
         "partial": "△ ▲ ∆ 部分点 部分正解 さんかく partial",
         "held": "保留 ? held hold",
         None: "- − ― — ー / 未 未採点 無答 無解答 無回答 blank 欠 欠席 absent na n/a null none nan #n/a",

@@ -52,13 +52,15 @@ def _write_failure(path: Path, error: OSError) -> MarutsukeError:
     if isinstance(error, PermissionError):
         return MarutsukeError(
             tr(
-                "{file} is open in another program, or its folder is read-only. Close it, or choose another place.",
+                "{file} is open in another program, or its folder is read-only. Close it, or "
+                "choose another place.",
                 file=path.name,
             )
         )
     return MarutsukeError(
         tr(
-            "{path} could not be written ({reason}). Check the folder and its free space, or choose another place.",
+            "{path} could not be written ({reason}). Check the folder and its free space, or "
+            "choose another place.",
             path=path,
             reason=error.strerror,
         )

@@ -25,7 +25,8 @@ def decode(path: Path, data: bytes) -> str:
     if match is None:
         raise MarutsukeError(
             tr(
-                '{file} is not a table in UTF-8, Shift_JIS or UTF-16. Save it from Excel as .xlsx or "CSV UTF-8".',
+                "{file} is not a table in UTF-8, Shift_JIS or UTF-16. Save it from Excel as "
+                '.xlsx or "CSV UTF-8".',
                 file=path.name,
             )
         )
@@ -52,7 +53,8 @@ def read_delimited(text: str, path: str) -> Grid:
             raise limits.cell_too_long(grid.where(number + 1)) from error
         raise MarutsukeError(
             tr(
-                "{where}: a quotation mark is unclosed or misplaced. Correct it, or save the file from Excel again.",
+                "{where}: a quotation mark is unclosed or misplaced. Correct it, or save the "
+                "file from Excel again.",
                 where=grid.where(number + 1),
             )
         ) from error

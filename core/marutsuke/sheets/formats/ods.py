@@ -1,4 +1,4 @@
-"""OpenDocument spreadsheets. They store each cell as it is shown, which calamine does not give, nor merges."""
+"""OpenDocument spreadsheets. They store each cell as it is shown; calamine gives neither that nor merges."""
 
 from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse

@@ -7,7 +7,7 @@ from typing import Any
 import xlrd
 
 from marutsuke.sheets import limits
-from marutsuke.sheets.formats import cells
+from marutsuke.sheets.formats import cells, number_formats
 from marutsuke.sheets.grid import Altered, Grid
 from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR
 
@@ -49,8 +49,8 @@ def _text(book: Any, cell: Any, grid: Grid, position: tuple[int, int]) -> str:
     if cell.ctype not in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
         return cell.value
     number = book.xf_list[cell.xf_index].format_key
-    code = cells.BUILT_IN_FORMATS.get(number) or book.format_map[number].format_str or ""
-    text = cells.shown_number(cell.value, code, bool(book.datemode))
-    if cells.is_date_format(code):
+    code = number_formats.BUILT_IN_FORMATS.get(number) or book.format_map[number].format_str or ""
+    text = number_formats.shown_number(cell.value, code, bool(book.datemode))
+    if number_formats.is_date_format(code):
         grid.altered[position] = Altered(text, NOTICE_DATE)
     return text

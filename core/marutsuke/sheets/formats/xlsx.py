@@ -15,7 +15,7 @@ from zipfile import ZipFile
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from marutsuke.sheets import limits
-from marutsuke.sheets.formats import cells
+from marutsuke.sheets.formats import cells, number_formats
 from marutsuke.sheets.grid import Altered, Grid, column_index
 from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR
 
@@ -68,7 +68,7 @@ def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return cells.plain_number(value)
+        return number_formats.plain_number(value)
     return value.value if isinstance(value, CellError) else str(value)
 
 
@@ -149,7 +149,9 @@ class _Package:
         value, formula = _group(_VALUE, body), _group(_FORMULA, body)
         code = self._formats.get(int(style or 0))
         text = (
-            cells.shown_number(float(value), code, self._date1904) if value and code and kind == "n" else None
+            number_formats.shown_number(float(value), code, self._date1904)
+            if value and code and kind == "n"
+            else None
         )
         has_value = kind != "e" and bool(value or kind == "str")
         if formula and (typed := cells.typed_formula("=" + html.unescape(formula), has_value)):
@@ -157,7 +159,7 @@ class _Package:
             return text if has_value else typed.typed
         if kind == "e":
             grid.altered[position] = Altered(value, NOTICE_ERROR)
-        elif kind == "d" or (text and code and cells.is_date_format(code)):
+        elif kind == "d" or (text and code and number_formats.is_date_format(code)):
             text = text or value.removesuffix("T00:00:00")
             grid.altered[position] = Altered(text, NOTICE_DATE)
         return text
@@ -167,12 +169,12 @@ class _Package:
         if "xl/styles.xml" not in self._names:
             return {}
         styles = self._tree("xl/styles.xml")
-        codes = cells.BUILT_IN_FORMATS | {
+        codes = number_formats.BUILT_IN_FORMATS | {
             int(node.attrib["numFmtId"]): node.get("formatCode", "")
             for node in styles.iterfind("{*}numFmts/{*}numFmt")
         }
         used = (codes.get(int(node.get("numFmtId", 0)), "") for node in styles.iterfind("{*}cellXfs/{*}xf"))
-        return {style: code for style, code in enumerate(used) if code not in cells.PLAIN_FORMATS}
+        return {style: code for style, code in enumerate(used) if code not in number_formats.PLAIN_FORMATS}
 
     def _tree(self, name: str) -> ElementTree.Element:
         xml = self._read(name)
