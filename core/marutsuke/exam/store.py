@@ -130,6 +130,13 @@ class Store:
             raise MarutsukeError(message)
 
 
+def delete_grading(path: Path) -> None:
+    """Unless a window has it open."""
+    with _plain_errors(path):
+        _release_for_replacing(path)
+        path.unlink(missing_ok=True)
+
+
 def _lock(path: Path) -> sqlite3.Connection:
     """Connect, and hold SQLite's exclusive lock until closed. The system frees it if the process dies."""
     # A worker thread may open the file and hand it over; two threads never use it at once.

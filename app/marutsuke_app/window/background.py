@@ -1,0 +1,65 @@
+"""Work on another thread, whose results arrive on the window's."""
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+_importing = threading.Lock()
+
+
+def import_libraries() -> None:
+    """They take longer to import than the window may take to appear, so the first job does it."""
+    with _importing:
+        import_module("marutsuke_app.window.workspace.workspace")
+        import_module("marutsuke_app.window.reading")
+
+
+class Job(QObject):
+    """Hands each item of `steps()` to `on_step`, then calls `on_end` with the error that ended it, if any."""
+
+    _arrived = Signal(object)
+
+    def __init__(
+        self,
+        parent: QObject,
+        steps: Callable[[], Iterable[Any]],
+        on_step: Callable[[Any], object],
+        on_end: Callable[[Exception | None], object],
+    ) -> None:
+        super().__init__(parent)
+        self._cancelled = False
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        # Not a QThread: on macOS its stack is too small for NumPy.
+        self._thread = threading.Thread(target=self._run, args=(steps, on_step, on_end), daemon=True)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        """Nothing more is delivered. The thread stops after its current step."""
+        self._cancelled = True
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def _run(self, steps: Callable[[], Iterable[Any]], on_step: Callable, on_end: Callable) -> None:
+        failure = None
+        try:
+            import_libraries()
+            for step in steps():
+                if self._cancelled:
+                    break
+                self._arrived.emit(partial(on_step, step))
+        except Exception as error:
+            failure = error
+        self._arrived.emit(partial(on_end, failure))
+        self._arrived.emit(None)
+
+    def _deliver(self, call: Callable[[], object] | None) -> None:
+        if call is None:
+            self._thread.join()
+            self.setParent(None)
+        elif not self._cancelled:
+            call()

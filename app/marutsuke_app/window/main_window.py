@@ -1,0 +1,164 @@
+"""The main window: the welcome page or the workspace, under the menus."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QByteArray, QLibraryInfo, QMimeData, QSize, Qt, QTimer, QTranslator
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFontMetrics
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from marutsuke.language import LANGUAGE_VARIABLE, language, set_language, tr
+from marutsuke_app.window import dialogs
+from marutsuke_app.window.desk import Desk, Notice
+from marutsuke_app.window.menus import Menus
+from marutsuke_app.window.opening import Opener
+from marutsuke_app.window.preferences import Name, preference, set_preference
+from marutsuke_app.window.saving import Saver
+from marutsuke_app.window.status import NoticeBar, StatusBar
+from marutsuke_app.window.theme import apply_theme
+from marutsuke_app.window.welcome import Welcome
+from marutsuke_app.window.widgets import column, holder, scrolling
+
+if TYPE_CHECKING:
+    from marutsuke_app.window.training_window import TrainingWindow
+    from marutsuke_app.window.workspace.workspace import Workspace
+
+_USUAL_SIZE = QSize(1366, 800)
+# Not translated: whoever needs it cannot see Japanese.
+_NO_FONT = "No Japanese font was found. Install one, such as fonts-noto-cjk, and restart Marutsuke."
+
+
+class MainWindow(QMainWindow):
+    workspace: Workspace  # while a test is open
+
+    def __init__(self) -> None:
+        super().__init__()
+        if preference("language") and LANGUAGE_VARIABLE not in os.environ:
+            set_language(preference("language"))
+        self.desk = Desk(self)
+        self.opener, self.saver = Opener(self.desk, self), Saver(self.desk, self)
+        self.training: TrainingWindow | None = None
+        self._focus_before_task: QWidget | None = None
+        self._qt_translator = QTranslator(self)
+        self.setAcceptDrops(True)
+        self.desk.opened.connect(self._show_page)
+        self.desk.activity_changed.connect(self._follow_activity)
+        self.desk.failed.connect(self._show_error)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_colours)
+        self._build()
+        if not self.restoreGeometry(QByteArray.fromHex(preference("geometry").encode())):
+            room = self.screen().availableSize()
+            self.resize(_USUAL_SIZE.boundedTo(room))
+            if self.size() != _USUAL_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def start(self, paths: list[Path]) -> None:
+        """The slow part of starting, once the window has been drawn."""
+
+        def begin() -> None:
+            if not QFontMetrics(self.font()).inFontUcs4(ord("答")):
+                self.desk.noticed.emit(Notice(_NO_FONT))
+            self.desk.warm_up()
+            self.opener.open(paths)
+
+        QTimer.singleShot(30, self, begin)
+
+    def prefer(self, name: Name, value: str) -> None:
+        set_preference(name, value)
+        if name == "language":
+            set_language(value)
+        QTimer.singleShot(0, self, self._build)  # the menu that asked is still in use
+
+    def show_training(self) -> None:
+        def load() -> type[TrainingWindow]:
+            from marutsuke_app.window.training_window import TrainingWindow
+
+            return TrainingWindow
+
+        def show(kind: type[TrainingWindow]) -> None:
+            self.training = self.training or kind(self.desk, self)
+            self.training.offer_exam()
+            self.training.show()
+            self.training.activateWindow()
+
+        self.desk.run(tr("Opening…"), load, show)
+
+    def _build(self) -> None:
+        """Made afresh for each language and theme. The views hold no state worth keeping."""
+        apply_theme(cast(QApplication, QApplication.instance()), preference("theme"))
+        QApplication.removeTranslator(self._qt_translator)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if language() == "ja" and self._qt_translator.load("qtbase_ja", folder):
+            QApplication.installTranslator(self._qt_translator)
+        self.setMenuBar(Menus(self))
+        self.setStatusBar(StatusBar(self.desk))
+        self.notice = NoticeBar(self.desk)
+        self._pages = scrolling(QWidget())
+        layout = column(self.notice, self._pages, gap=4)
+        layout.setContentsMargins(10, 4, 10, 0)
+        self.setCentralWidget(holder(layout))
+        self._show_page()
+
+    def _follow_system_colours(self) -> None:
+        if not preference("theme"):
+            QTimer.singleShot(0, self, self._build)
+
+    def _show_page(self) -> None:
+        page: QWidget
+        if self.desk.is_open:
+            from marutsuke_app.window.workspace.workspace import Workspace
+
+            page = self.workspace = Workspace(self.desk, self.saver)
+        else:
+            page = Welcome(self.desk, self.opener, self.saver)
+        # Later, since one of its own buttons may have led here.
+        old = self._pages.takeWidget()
+        old.setParent(self)
+        old.deleteLater()
+        self._focus_before_task = None
+        self._pages.setWidget(page)
+        page.setFocus()
+        self._follow_activity()
+
+    def _follow_activity(self) -> None:
+        entry = self.desk.entry
+        self.setWindowTitle(f"{entry.title} - Marutsuke" if entry else "Marutsuke")
+        central, is_free = self.centralWidget(), not self.desk.task
+        if central.isEnabled() == is_free:
+            return
+        if not is_free:
+            self._focus_before_task = self.focusWidget()
+        central.setEnabled(is_free)
+        if is_free and self._focus_before_task:
+            self._focus_before_task.setFocus()
+
+    def _show_error(self, message: str) -> None:
+        dialogs.show_error(QApplication.activeModalWidget() or self, message)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files_in(event.mimeData()) and not self.desk.task:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = _files_in(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the file
+        event.accept()
+        # The file manager stays frozen until this returns, and opening may ask a question.
+        QTimer.singleShot(0, self, lambda: self.opener.offer(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.training and not self.training.page.may_close():
+            event.ignore()
+            return
+        set_preference("geometry", bytes(self.saveGeometry().toHex().data()).decode())
+        self.hide()
+        self.desk.shut_down()
+        event.accept()
+
+
+def _files_in(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]

@@ -1,0 +1,140 @@
+"""Step 1: all of a question's answers, beside the threshold and the ROC curve."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from marutsuke.exam import AnswerGroup, Question
+from marutsuke.language import tr
+from marutsuke_app.window.desk import Desk
+from marutsuke_app.window.widgets import Card, button, column, label, row
+from marutsuke_app.window.workspace import listing
+from marutsuke_app.window.workspace.answer_table import AnswerTable, Column
+from marutsuke_app.window.workspace.mark_bar import MarkBar
+from marutsuke_app.window.workspace.marks import counts_text, students_text
+from marutsuke_app.window.workspace.tuning_panel import TuningPanel
+from marutsuke_app.window.workspace.view import MarkingPage
+from marutsuke_app.window.workspace.why import RichText, reasons, reasons_html
+
+_ROOM_FOR_BOTH = 860
+
+
+class OverviewPage(MarkingPage):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.positions: list[int] = []
+        self._listed_for: tuple[Question, object, float] | None = None
+        self._is_roomy = True
+        self._filters = listing.filters()
+        self.filter = QComboBox(accessibleName=tr("Show"))
+        self.filter.addItems(list(self._filters))
+        self.filter.activated.connect(self._refilter)
+        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True, maximumWidth=200)
+        self.search.setProperty("role", "search")
+        self.search.textChanged.connect(self._list_from_top)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        self.counts = label(role="heading", wrap=False)
+        self.table = self._make_table()
+        self.marks = MarkBar(desk, self.table.selected)
+        self.marks.add_command(tr("List similar answers"), "S", self._list_similar)
+        self.marks.marked.connect(self.table.advance)
+        self.why = RichText()
+        self.why.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 4)
+        self.tuning = TuningPanel(desk)
+        self.show_tuning = button(tr("Threshold"))
+        self.show_tuning.setCheckable(True)
+        self.show_tuning.setChecked(True)
+        self.show_tuning.toggled.connect(self.tuning.setVisible)
+
+        tools = row(self.filter, self.search, None, self.counts, self.show_tuning)
+        answers = column(self.header, tools, self.table, Card(column(self.why)), self.marks, gap=6)
+        answers.setStretchFactor(self.table, 1)
+        self.setLayout(layout := row(answers, self.tuning))
+        layout.setStretch(0, 1)
+        self.setFocusProxy(self.table)
+        desk.previewed.connect(self._redraw)
+        desk.revisited.connect(self._select)
+
+    def _make_table(self) -> AnswerTable:
+        table = AnswerTable(self.desk, [each for each in Column if each != Column.QUESTION])
+        header = table.horizontalHeader()
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(Column.CHANCE, Qt.SortOrder.DescendingOrder)
+        header.sortIndicatorChanged.connect(self._list_from_top)
+        table.selectionModel().selectionChanged.connect(self._explain)
+        return table
+
+    def refresh(self) -> None:
+        question = self.desk.question
+        self.header.show_question(question)
+        self.table.set_column_shown(Column.STUDENTS, not self.desk.hide_names)
+        self.table.set_column_shown(Column.FILE_MARK, self.desk.exam.ignore_marks)
+        # A mark changes the other answers' chances, but the rows stay put under the teacher's hands.
+        if self._listed_for != (question, question.basis, question.threshold):
+            same = self._listed_for and self._listed_for[0].id == question.id
+            chosen = self._current() if same else None
+            self._list_from_top()
+            if chosen:
+                self._select(chosen.answer)
+        self._redraw()
+        self._explain()
+
+    def hideEvent(self, event: object) -> None:
+        if self._listed_for:
+            self._listed_for = self._listed_for[0], None, 0.0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._is_roomy != (is_roomy := self.window().width() - 240 >= _ROOM_FOR_BOTH):
+            self._is_roomy = is_roomy
+            self.show_tuning.setChecked(is_roomy)
+
+    def _current(self) -> AnswerGroup | None:
+        row = self.table.currentIndex().row()
+        return self.table.answers.group(row) if row >= 0 else None
+
+    def _refilter(self) -> None:
+        self._list_from_top()
+        self.table.setFocus()
+
+    def _list_from_top(self) -> None:
+        header = self.table.horizontalHeader()
+        by = Column(header.sortIndicatorSection()) if header.sortIndicatorSection() >= 0 else Column.CHANCE
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self._list(listing.sorted_by(self.desk.question, by, descending))
+
+    def _list_similar(self) -> None:
+        if current := self._current():
+            self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
+            self._list(listing.most_like(self.desk.question, current.position))
+
+    def _list(self, order: np.ndarray) -> None:
+        question, keep = self.desk.question, self._filters[self.filter.currentText()]
+        positions = listing.listed(question, order, keep, self.search.text(), self.desk.hide_names)
+        self.positions, self._listed_for = positions, (question, question.basis, question.threshold)
+        self.table.show_rows(len(positions), lambda row: question.group(positions[row]))
+        self._explain()
+
+    def _select(self, answer: str) -> None:
+        if self.can_refresh():
+            for position in self.desk.question.positions_of(answer):
+                if position in self.positions:
+                    self.table.go_to(self.positions.index(position))
+
+    def _redraw(self) -> None:
+        self.table.redraw()
+        self.counts.setText(counts_text([self.desk.question.tally()]))
+
+    def _explain(self) -> None:
+        self.marks.refresh()
+        count, current = len(self.table.selected_rows()), self._current()
+        if count > 1:
+            self.why.setPlainText(tr("{count} answers are selected. One key marks them all.", count=count))
+        elif current:
+            found = reasons(current, self.desk.exam.explain(current))
+            if not self.desk.hide_names:
+                found.append((tr("Written by"), students_text(self.desk.question, current.position, False)))
+            self.why.setHtml(reasons_html(found, compact=True))
+        else:
+            self.why.setPlainText(tr("No answer matches the filter or the search."))

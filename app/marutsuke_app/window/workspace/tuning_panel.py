@@ -1,0 +1,114 @@
+"""The threshold, for all questions or for one, above what it does to the agreement."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QSlider
+
+from marutsuke.exam import Question
+from marutsuke.exam.agreement import Agreement
+from marutsuke.language import tr
+from marutsuke_app.window.desk import Desk
+from marutsuke_app.window.widgets import Card, button, column, holder, label, row, scrolling
+from marutsuke_app.window.workspace.marks import counts_text
+from marutsuke_app.window.workspace.plots import Histogram
+from marutsuke_app.window.workspace.roc_card import RocCard
+from marutsuke_app.window.workspace.view import View
+
+_WIDTH_IN_EMS = 25
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change grades
+
+
+class TuningPanel(View):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._question_id = ""
+        self._reading: object = None
+        self.value, self.counts = label(role="heading"), label(role="muted")
+        self.for_all, self.for_one = QRadioButton(tr("All questions")), QRadioButton(tr("This question"))
+        self.for_all.setChecked(True)
+        self.for_all.toggled.connect(self.catch_up)
+        self.histogram = Histogram()
+        self.histogram.dragged.connect(self._preview)
+        self.histogram.dropped.connect(self._commit)
+        self.slider = _Slider(
+            Qt.Orientation.Horizontal, maximum=100, pageStep=5, accessibleName=tr("Threshold")
+        )
+        self.slider.valueChanged.connect(self._slide)
+        self.slider.sliderReleased.connect(self._slide)
+        self.reset = button("", self._use_common_threshold, "link")
+        self.roc = RocCard(desk)
+        self.roc.picked.connect(self._commit)
+        self.compare_only = QCheckBox(tr("Only compare with the file's marks"))
+        self.compare_only.setToolTip(
+            tr("On: the AI grades every answer. Off: the file's 正誤 count as your marks.")
+        )
+        self.compare_only.clicked.connect(self._set_compare_only)
+
+        scope = row(self.for_all, self.for_one, None)
+        threshold = Card(
+            column(self.value, scope, self.histogram, self.slider, self.counts, self.reset, gap=2)
+        )
+        cards = column(threshold, self.roc, self.compare_only, gap=6)
+        cards.setStretchFactor(self.roc, 1)
+        self.setLayout(column(scrolling(holder(cards))))
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("あ") * _WIDTH_IN_EMS)
+        desk.previewed.connect(self._show_threshold)
+
+    def refresh(self) -> None:
+        exam, question = self.desk.exam, self.desk.question
+        if question.id != self._question_id:
+            self._question_id = question.id
+            if question.has_own_threshold:
+                self.for_one.setChecked(True)
+        questions = self._questions()
+        movable = [q for q in questions if self._scope() or not q.has_own_threshold]
+        self.histogram.show_chances(
+            np.concatenate([[], *(q.probabilities[q.basis.by_threshold] for q in movable)]),
+            np.concatenate([[], *(q.basis.counts[q.basis.by_threshold] for q in movable)]),
+        )
+        self.roc.show_agreement(Agreement(questions, common_threshold=self._scope() is None))
+        self.reset.setText(tr("This question has its own ({value:.0%}): remove", value=question.threshold))
+        self.reset.setVisible(question.has_own_threshold)
+        if exam.reading is not self._reading:
+            self._reading = exam.reading
+            self.compare_only.setVisible(any(answer.mark for answer in exam.reading.answers))
+        self.compare_only.setChecked(exam.ignore_marks)
+        self._show_threshold()
+
+    def _scope(self) -> str | None:
+        return self.desk.question_id if self.for_one.isChecked() else None
+
+    def _questions(self) -> list[Question]:
+        return [q for q in self.desk.exam.questions if q.is_graded and self._scope() in (None, q.id)]
+
+    def _show_threshold(self) -> None:
+        threshold = self.desk.question.threshold if self._scope() else self.desk.exam.threshold
+        self.value.setText(tr("Threshold: ○ from a chance of {value:.0%}", value=threshold))
+        self.counts.setText(counts_text([question.tally() for question in self._questions()]))
+        self.histogram.show_threshold(threshold)
+        self.roc.show_threshold(threshold)
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(threshold * 100))
+        self.slider.blockSignals(False)
+
+    def _slide(self) -> None:
+        move = self._preview if self.slider.isSliderDown() else self._commit
+        move(self.slider.value() / 100)
+
+    def _preview(self, threshold: float) -> None:
+        self.desk.preview_threshold(threshold, self._scope())
+
+    def _commit(self, threshold: float) -> None:
+        self.desk.change(lambda exam: exam.set_threshold(threshold, self._scope()))
+
+    def _use_common_threshold(self) -> None:
+        self.desk.change(lambda exam: exam.set_threshold(None, self.desk.question_id))
+        self.for_all.setChecked(True)
+
+    def _set_compare_only(self, only: bool) -> None:
+        self.desk.run(tr("Grading…"), lambda: self.desk.exam.set_ignore_marks(only))

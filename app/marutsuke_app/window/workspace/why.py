@@ -1,0 +1,78 @@
+"""Why an answer stands as it does: its words against the model answer's, and the nearest marked answer."""
+
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QTextBrowser
+
+from marutsuke.exam import AnswerGroup
+from marutsuke.exam.explanation import Explanation
+from marutsuke.language import tr
+from marutsuke_app.window.theme import colours
+from marutsuke_app.window.widgets import shorten
+from marutsuke_app.window.workspace.marks import mark_text, points_text
+
+_MOST_WORDS = 12
+
+
+class RichText(QTextBrowser):
+    """Whatever is put in here must have been escaped."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.setAcceptDrops(False)
+        self.document().setDocumentMargin(0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.fontMetrics().height() * 3)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+def answer_html(answer: str, spans: list[tuple[int, int]]) -> str:
+    """The answer with the words that it shares with the model answer underlined."""
+    pieces, done = [], 0
+    for start, end in spans:
+        shared = f'<u style="background: {colours().selection}">{escape(answer[start:end])}</u>'
+        pieces += [escape(answer[done:start]), shared]
+        done = end
+    return f'<div style="white-space: pre-wrap">{"".join(pieces)}{escape(answer[done:])}</div>'
+
+
+def reasons(group: AnswerGroup, why: Explanation) -> list[tuple[str, str]]:
+    """Headings and their plain text."""
+    elements = [
+        f"{'○' if element.met else '×'} {element.text} ({points_text(element.points)})"
+        for element in why.elements
+    ]
+    nearest = why.nearest_marked
+    found = [
+        (tr("Note"), " ".join(why.notes)),
+        (tr("Has"), _listed(why.shared)),
+        (tr("Lacks"), _listed(why.lacking)),
+        (tr("Elements (AI)"), "\n".join(elements)),
+        (tr("Nearest you marked"), f"{mark_text(nearest)}  {shorten(nearest.answer, 80)}" if nearest else ""),
+        (tr("Comment"), group.comment),
+    ]
+    return [(heading, text) for heading, text in found if text]
+
+
+def reasons_html(found: list[tuple[str, str]], compact: bool) -> str:
+    muted = f"color: {colours().muted}"
+    if compact:
+        spans = (f'<span style="{muted}">{escape(name)}:</span> {escape(text)}' for name, text in found)
+        return " &emsp; ".join(spans)
+    rows = (
+        f'<tr><td style="{muted}; white-space: pre; padding: 3px 16px 3px 0">{escape(name)}</td>'
+        f'<td style="white-space: pre-wrap; padding: 3px 0">{escape(text)}</td></tr>'
+        for name, text in found
+    )
+    return f"<table>{''.join(rows)}</table>"
+
+
+def _listed(words: list[str]) -> str:
+    return "・".join(words[:_MOST_WORDS]) + ("…" if words[_MOST_WORDS:] else "")
