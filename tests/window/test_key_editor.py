@@ -12,7 +12,7 @@ SENTENCE = QuestionRecord(
     "問1",
     "理由を「蒸発」という語を使って、二十字以内で書きなさい。",
     "水が蒸発するから。\r\n",
-    conditions="文末：から、ていねいに",
+    conditions="文末：から；ていねいに",
 )
 
 

@@ -28,7 +28,8 @@ def outcome(ruling):
         return "?"
     if ruling.deduction:
         return "△"
-    assert ruling.certain == (ruling.verdict is not None)
+    if ruling.verdict and not ruling.certain:
+        return {"correct": "+"}[ruling.verdict]
     return {"correct": "○", "incorrect": "×", None: "M"}[ruling.verdict]
 
 
@@ -72,6 +73,26 @@ def test_a_doubtful_miss_is_marked_wrong_meanwhile_and_keeps_a_probability(key, 
     assert (ruling.verdict, ruling.certain) == ("incorrect", False)
 
 
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        ("キャンベラ", "首都はキャンベラに置かれている", "オーストラリアの首都はシドニーです。"),
+        ("キャンベラ", "計画都市のキャンベラです。", "キャンベラではなくシドニーです。"),
+        ("キャンベラ", "きゃんべら", "キャンベラかパース"),
+        ("炭素", "ダイヤモンドは炭素からできている。", "ダイヤモンドは二酸化炭素からできている。"),
+        ("徳川家康", "家康", "徳川家光"),
+        ("徳川家康", "徳川家康が幕府を開いた。", "徳川家康の孫が幕府を開いた。"),
+        ("フランシスコ・ザビエル", "ザビエルが日本に伝えました。", "フロイスが日本に伝えました。"),
+        ("3776メートル", "最高地点で３，７７６ｍある。", "最高地点で13776メートルある。"),
+        ("となりのトトロ。", "宮崎駿監督の「となりのトトロ」です。", "宮崎駿監督の「魔女の宅急便」です。"),
+    ],
+)
+def test_for_a_short_key_the_wording_ranks_right_above_wrong_when_the_model_cannot(key, right, wrong):
+    better, worse = (judge(parse_key(key), answer) for answer in (right, wrong))
+    assert better.log_odds(0) > worse.log_odds(0)
+    assert not (better.certain or worse.certain)
+
+
 def test_deductions_add_up_and_every_reason_is_shown():
     key = parse_key("水が蒸発するから。", conditions="9字以内(-2点) 文末:から")
     ruling = judge(key, "水が蒸発してなくなること。")
@@ -94,6 +115,6 @@ def test_identity_folds_only_what_cannot_change_a_mark():
     free, limited = parse_key("水が蒸発するから。"), parse_key("水が蒸発するから。", conditions="9字以内")
     assert identity("水が 蒸発したからだ。", free) == identity("水が蒸発したからだ", free)
     assert identity("水が蒸発したからだ。", limited) != identity("水が蒸発したからだ", limited)
-    assert identity("ＢＴＢ ") == identity("BTB")
+    assert identity("ＢＴＢ ", free) == identity("BTB", free)
     for pair in [("10²", "102"), ("Co", "CO"), ("①②", "12"), ("1 1/2", "11/2"), ("5!", "5"), ("。", "")]:
         assert identity(pair[0], free) != identity(pair[1], free)

@@ -1,5 +1,3 @@
-import csv
-
 import pytest
 
 from marutsuke.grading.rules import (
@@ -10,6 +8,7 @@ from marutsuke.grading.rules import (
     parse_key,
     suggest_conditions,
 )
+from training.drills import read_corpus, read_graded_csv
 
 
 def test_a_sentence_reaches_the_model_as_typed_without_its_notation():
@@ -24,6 +23,12 @@ def test_alternatives_keep_the_kind_and_may_be_listed_in_one_cell():
     key = parse_key("聖徳太子", ["厩戸皇子、厩戸王", "推古天皇を助けた人"])
     assert key.kind == "term"
     assert all(judge(key, answer).is_right for answer in ("厩戸王", "推古天皇を助けた人"))
+
+
+def test_a_kind_is_named_as_a_key_sheet_would_and_an_unknown_word_leaves_it_inferred():
+    assert [parse_key("光合成", kind=word).kind for word in ("記述", "Sentence", "謎")] == [
+        "sentence"
+    ] * 2 + ["term"]
 
 
 def test_description_shows_spellings_penalties_and_what_is_not_checked():
@@ -49,6 +54,10 @@ def test_description_shows_spellings_penalties_and_what_is_not_checked():
         ("指定語句:かな,漢字", "指定語句:かな,「漢字」"),
         ("指定語句:蒸発 結晶 漢字指定", "指定語句:蒸発,結晶; 漢字指定"),
         ("文末:から／ため\n順不同・完答", "文末:から,ため; 順不同; 完答"),
+        ("「〜から。」で終わる、「水」「氷」を使うこと（-1点）", "文末:から; 指定語句:水,氷(-1点)"),
+        ("文末は「から」か「ため」", "文末:から,ため"),
+        ("最低10字、最大20字", "10字以上; 20字以内"),
+        ("20字以内で書く", "20字以内"),
         ("漢字二字", "漢字指定; 2字ちょうど"),
         ("抜き出し(減点2)", "抜き出し(-2点)"),
     ],
@@ -97,13 +106,19 @@ def test_numbers_inside_an_element_are_not_its_points():
     assert parse_elements("比が2:3\n2点を通る直線") == (("比が2:3", 1), ("2点を通る直線", 1))
 
 
-def test_no_rule_is_certain_and_wrong_on_public_sentences(public_data):
-    keys = {}
-    for path in [*public_data.glob("drills-train/*.csv"), *public_data.glob("semeval2013/*_train.csv")]:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            for row in csv.DictReader(file):
-                if row["模範解答"] not in keys:
-                    keys[row["模範解答"]] = parse_key(row["模範解答"], row.get("別解", "").splitlines())
-                verdict = judge(keys[row["模範解答"]], row["解答"]).verdict
-                assert verdict in (None, "correct" if row["正誤"] == "1" else "incorrect"), row
-    assert {key.kind for key in keys.values()} == {"sentence"}
+def certain_and_wrong(drills):
+    keys = ((parse_key(drill.key, drill.alternatives), drill.answers) for drill in drills)
+    rulings = ((judge(key, answer.text), answer) for key, answers in keys for answer in answers)
+    return [answer for ruling, answer in rulings if ruling.certain and ruling.is_right != answer.correct]
+
+
+def test_no_rule_is_certain_and_wrong_on_the_corpus():
+    assert certain_and_wrong(read_corpus()) == []
+
+
+def test_real_pupils_sentences_are_left_to_the_model(public_data):
+    drills = [
+        drill for path in public_data.glob("semeval2013/*_train.csv") for drill in read_graded_csv(path)
+    ]
+    assert {parse_key(drill.key, drill.alternatives).kind for drill in drills} == {"sentence"}
+    assert certain_and_wrong(drills) == []

@@ -5,7 +5,7 @@ import unicodedata
 
 from marutsuke.grading.rules.conditions import LENGTH_RULES, LETTERS, WORDS, Condition, Rule, quoted
 from marutsuke.grading.rules.ruling import Ruling, doubt, wrong
-from marutsuke.grading.rules.terms import has_kana_for_kanji
+from marutsuke.grading.rules.terms import GAP, has_kana_for_kanji
 from marutsuke.grading.rules.text import HIRAGANA, KANJI, KATAKANA, arabic, bare, fold, has, length, tidy
 from marutsuke.japanese import words
 
@@ -25,7 +25,7 @@ def count(condition: Condition, text: str) -> int:
 def breach(condition: Condition, typed: str, spellings: tuple[str, ...], is_sentence: bool) -> Ruling | None:
     """How the answer breaks the condition: for certain, or in a way that teachers differ on."""
     if condition.rule in LENGTH_RULES:
-        return _length_breach(condition, count(condition, typed))
+        return _length_breach(condition, count(condition, typed), is_sentence)
     text = bare(tidy(typed))
     match condition.rule:
         case Rule.WORDS:
@@ -35,7 +35,7 @@ def breach(condition: Condition, typed: str, spellings: tuple[str, ...], is_sent
                 return (doubt if is_inflected else wrong)("missing-words", quoted(missing))
         case Rule.ENDING:
             return _ending_breach(condition.words, text)
-        case Rule.EXTRACT if text not in spellings:
+        case Rule.EXTRACT if GAP.sub("~", text) not in [GAP.sub("~", each) for each in spellings]:
             return wrong("not-extracted")
         case Rule.KANJI if text not in spellings:
             return _kanji_breach(text, spellings, is_sentence)
@@ -46,14 +46,15 @@ def breach(condition: Condition, typed: str, spellings: tuple[str, ...], is_sent
     return None
 
 
-def _length_breach(condition: Condition, found: int) -> Ruling | None:
+def _length_breach(condition: Condition, found: int, is_sentence: bool) -> Ruling | None:
     rule, limit = condition.rule, condition.limit
     if rule is Rule.ABOUT:
         return doubt("far-from-length", found, limit) if abs(found - limit) > limit * _ABOUT else None
     if found > limit and rule is not Rule.AT_LEAST:
         return wrong("too-long", found, limit)
     if found < limit and rule is not Rule.AT_MOST:
-        return wrong("too-short", found, limit)
+        # For a sentence, a plain 20字 is as often a limit as an exact length.
+        return (doubt if is_sentence and rule is Rule.EXACTLY else wrong)("too-short", found, limit)
     return None
 
 

@@ -22,7 +22,7 @@ _SPOKEN = {
     "誤": "×",
     "2": "ニ",
 }
-_BETWEEN = re.compile(r"[-、,.・/ ()\[\]「」→⇒>と]|and")
+_BETWEEN = re.compile(r"[-、,.・/ ()\[\]「」→⇒>とー]|and")
 
 
 def label(text: str) -> str | None:
@@ -42,6 +42,8 @@ def labels(text: str) -> list[str] | None:
 
 
 def in_natural_order(found: list[str]) -> bool:
+    if set(found) & set("○×△正誤"):  # each belongs to a statement of its own
+        return False
     order = _ROMAN if set(found) <= set(_ROMAN) else _IROHA if set(found) <= set(_IROHA) else None
     return found == sorted(set(found), key=order.index if order else lambda each: (len(each), each))
 
@@ -73,11 +75,12 @@ def compare_choices(key: str, answer: str) -> Ruling:
     romaji = jaconv.kata2alphabet(jaconv.hira2kata(wanted))
     if written == romaji or written in _SPOKEN.get(wanted, "").split():
         return doubt("spelling")
-    several = [given] if given else labels(answer)
+    several = [given] if given else labels(re.sub("(?<![ぁ-ん])(?:か|や|または)(?=.)", "、", answer))
     if several and same_family(wanted, "".join(several)) and set(several) != {wanted}:
-        # Letters side by side may be a word, such as the name of what a symbol stands for.
         if len(several) == 1:
             return wrong("other-choice")
-        if not (answer.isascii() and answer.isalpha()):
+        # Letters side by side may be a word, such as the name of what a symbol stands for.
+        may_be_word = answer.isalpha() and (answer.isascii() or not in_natural_order(several))
+        if not may_be_word:
             return wrong("guesses" if wanted in several else "other-choice")
     return doubt("in-sentence" if answer.lstrip("(").startswith(key) else "unreadable")

@@ -96,8 +96,9 @@ _N = rf"(?<![\d{KANJI_DIGITS}十百千])[\d{KANJI_DIGITS}十百千]{{1,5}}"
 _COUNT = r" ?(?P<counted>文字|字|語(?!句)|words?)"
 LENGTH = (
     rf"(?:字数(?:制限)?:? ?)?(?:(?P<low>{_N})(?:文字|字|語)? ?(?:~|-|から) ?)?(?P<limit>{_N}){_COUNT}"
-    r" ?(?P<bound>以内|以下|まで|以上|未満|程度|前後|ちょうど)?"
+    r" ?(?P<bound>以内|以下|まで|制限|以上|未満|程度|前後|ちょうど)?"
 )
+_LIMIT_FIRST = re.compile(rf"(最大|上限|最低|下限|字数(?:制限)?):? ?({_N})(文字|字|語)?(?=$|[ ;、,(])")
 _FLAGS = {
     Rule.EXTRACT: "(?:本文から)?(?:抜き?出し?|ぬき出し|書き?抜き)",
     Rule.KANJI: "漢字(?:指定|のみ|で書くこと|で書く|で)?|(?:ひらがな|かな|仮名)(?:書き)?は?不可",
@@ -112,16 +113,24 @@ _PENALTY = (
     rf"|(?P<off>{_POINTS})点(?:減点?|引き)|減点)"
 )
 _NO_PUNCTUATION = r"句読点(?:など|や記号)?[はをも]?(?:字数に)?(?:除く|含まない|含めない|含まず|数えない)"
+IN_PROSE = {
+    Rule.WORDS: "((?:「[^「」]{1,30}」[、,・と ]{0,2}){1,8})(?:という|の)?(?:.つの|.語の?)?"
+    "(?:語句?|言葉|ことば|用語)?を(?:すべて|必ず|全て)?(?:使|用い)(?!わ[ずな]|ず|ない)[ぁ-ん]{0,6}",
+    Rule.ENDING: "(「[^「」]{1,18}」)(?:で|の形で|という形で)(?:終わ|おわ|結)[ぁ-ん]{0,6}"
+    "|(「[~.・]{1,6}[^「」~]{1,12}」)(?:の形|という形)|文末[をが](「[^「」]{1,18}」)(?:にする|とする)?"
+    "|文末は(「[^「」]{1,18}」)(?![か、,・/]|または|と?「)",
+}
 _TOKENS = {
     "penalty": rf"[:=→]? ?[(\[]?{_PENALTY}[)\]]?(?![\d字語])",
     "length": LENGTH,
     "letters": rf"\(?{_NO_PUNCTUATION}\)?",
-    "idle": r"句読点[をも]?含む|同意可|[ 、,;・/。()]|かつ",
+    "idle": r"句読点[をも]?含む|同意可|[ 、,;・/。()]|かつ"
+    r"|(?:で|する|書く|答える|こと|書きなさい|答えなさい)+(?!\w)",
     Rule.WORDS: "(?:指定語句?|使用語句|必須語句?|キーワード) ?[:=は]? ?",
     Rule.ENDING: "(?:文末(?:表現|指定)?|語尾) ?[:=は]? ?",
     **_FLAGS,
 }
-_PATTERNS = [(name, re.compile(pattern)) for name, pattern in _TOKENS.items()]
+_PATTERNS = [(name, re.compile(pattern)) for name, pattern in (*IN_PROSE.items(), *_TOKENS.items())]
 _WORD = re.compile(r"[「『\"]([^「」『』\"]{1,60})[」』\"]|([^ 、,;・/()\[\]「」『』\"→:]{1,60})")
 _BETWEEN_WORDS = re.compile("[ 、,・/]{0,4}(?:(?:と|か|または)(?=「))?")
 
@@ -142,6 +151,7 @@ def format_conditions(conditions: Iterable[Condition], unread: Iterable[str] = (
 def parse_conditions(text: str) -> tuple[tuple[Condition, ...], tuple[str, ...]]:
     """The conditions, and the pieces of the text that were not understood."""
     text = fold(re.sub(r"[\r\n]+", ";", text))
+    text = _LIMIT_FIRST.sub(_limit_last, text)
     found: list[Condition] = []
     unread: list[str] = []
     latest = 0  # a penalty belongs to the conditions from here on: both ends of 20~30字
@@ -160,6 +170,9 @@ def parse_conditions(text: str) -> tuple[tuple[Condition, ...], tuple[str, ...]]
         elif name == "length":
             latest = len(found)
             found += length_conditions(token)
+        elif isinstance(name, Rule) and token.lastindex:  # in prose, which names its words itself
+            latest = len(found)
+            found.append(prose_condition(name, token))
         elif isinstance(name, Rule):
             latest = len(found)
             words: tuple[str, ...] = ()
@@ -172,10 +185,25 @@ def parse_conditions(text: str) -> tuple[tuple[Condition, ...], tuple[str, ...]]
     return tuple(dict.fromkeys(counted_as_stated(found, text))), tuple(unread)
 
 
+def _limit_last(found: re.Match[str]) -> str:
+    """最大20字 as 20字以内."""
+    return found[2] + (found[3] or "字") + ("以上" if found[1] in ("最低", "下限") else "以内")
+
+
 def _token_at(text: str, at: int) -> tuple[str, re.Match[str] | None]:
     return next(
         ((name, token) for name, pattern in _PATTERNS if (token := pattern.match(text, at))), ("", None)
     )
+
+
+def prose_condition(rule: Rule, token: re.Match[str]) -> Condition:
+    words = map(_without_dots, re.findall("「([^「」]+)」", token[token.lastindex or 0]))
+    return Condition(rule, words=tuple(words), deduction=rule.default_deduction)
+
+
+def _without_dots(word: str) -> str:
+    """「〜から。」 asks for から."""
+    return word.lstrip("~.・").rstrip("。.") or word
 
 
 def counted_as_stated(found: list[Condition], text: str) -> list[Condition]:
@@ -211,8 +239,8 @@ def _words(text: str, at: int) -> tuple[tuple[str, ...], int]:
         )
         if words and is_next_condition:
             break
-        words.append((word[1] or word[2]).lstrip("~.").rstrip("。."))
+        words.append(_without_dots(word[1] or word[2]))
         at = word.end()
         between = _BETWEEN_WORDS.match(text, at)
         start = between.end() if between else at
-    return tuple(word for word in words if word), at
+    return tuple(words), at

@@ -4,6 +4,7 @@ import cmath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from marutsuke.grading.rules.ruling import RIGHT, Ruling, doubt, wrong
 from marutsuke.grading.rules.text import JAPANESE, LOWER, RAISED, has
@@ -13,6 +14,7 @@ _TRIALS = 3
 _RELATION = re.compile("([=<>≦≧≠])")
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|\S")
 _CHARACTERS = re.compile(rf"[-+*/×÷·・^√±!|.,:=<>≦≧≠(){{}}\dA-Za-zα-ω°∠△≡∽⊥ {RAISED}]+")
+_UNIT = re.compile(r"(?:(?<=.)[ck]m|(?<=[π)])m|(?<=√\d)m)[²³23]?$")
 _FUNCTION = re.compile("sin|cos|tan|log|ln|lim|exp")
 _SAME_SIGN = str.maketrans({"*": "×", "·": "×", "・": "×", "{": "(", "}": ")", " ": ""})
 _SAME_WORD = {"<=": "≦", ">=": "≧", "ルート": "√", "sqrt": "√", "パイ": "π", "ー": "-"}
@@ -39,6 +41,8 @@ def compare_expressions(key: str, answer: str) -> Ruling:
     key, answer = _standard(key), _standard(answer).removeprefix("=")
     if key == answer:
         return RIGHT
+    if unit := _UNIT.search(key):
+        return _compare_with_unit(key[: unit.start()], unit[0], answer)
     if key.lower() == answer.lower():
         return doubt("case")
     if key.translate(LOWER) == answer.translate(LOWER):  # x2 for x²
@@ -51,13 +55,24 @@ def compare_expressions(key: str, answer: str) -> Ruling:
     ):
         return doubt("unreadable")
     # 1/2x is typed both for half of x and for 1/(2x).
-    readings = [(ours, theirs) for ours in _readings(key) for theirs in _readings(answer)]
-    if any(_agree(ours, theirs, is_relation=bool(_RELATION.search(key))) for ours, theirs in readings):
+    readings = list(product(_readings(key), _readings(answer)))
+    if any(_agree(*pair, is_relation=bool(_RELATION.search(key))) for pair in readings):
         return doubt("other-form", likely=_terms(key) == _terms(answer))
-    comparable = len(_RELATION.findall(key)) == len(_RELATION.findall(answer)) <= 1
+    # xy=6 is y=6/x, so two relations are told apart only where they share a left side.
+    ours, theirs = _RELATION.split(key), _RELATION.split(answer)
+    comparable = len(ours) == len(theirs) and (len(ours) == 1 or (len(ours) == 3 and ours[0] == theirs[0]))
     if readings and comparable and not re.search(r"\d\.\d|[A-Z]", key + answer):  # 1.41 may be √2 rounded
         return wrong("other-number")
     return doubt("unreadable")
+
+
+def _compare_with_unit(key: str, unit: str, answer: str) -> Ruling:
+    """12πcm², whose unit is no algebra."""
+    given = _UNIT.search(answer)
+    ruling = compare_expressions(key, answer[: given.start()] if given else answer)
+    if given and given[0].translate(LOWER) != unit.translate(LOWER):
+        return doubt("other-unit" if ruling.is_right else "other-number")
+    return doubt("no-unit") if ruling.is_right and not given else ruling
 
 
 def _standard(text: str) -> str:

@@ -1,29 +1,23 @@
 """Judging one answer against a key."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
 from marutsuke.grading.rules.breaches import breach
 from marutsuke.grading.rules.conditions import LENGTH_RULES, Condition, Rule
+from marutsuke.grading.rules.giving_up import gives_up
 from marutsuke.grading.rules.key import LISTS, Key
-from marutsuke.grading.rules.kinds import ARROW, COMPARE, Kind, single_kind
+from marutsuke.grading.rules.kinds import ARROW, COMPARE, Kind, single_kind, unlabelled
 from marutsuke.grading.rules.lists import Listing, compare_lists
+from marutsuke.grading.rules.mentions import judge_mention
 from marutsuke.grading.rules.ruling import RIGHT, Reason, Ruling, closeness, doubt, wrong
-from marutsuke.grading.rules.text import arabic, bare, fold, has, length, tidy
-from marutsuke.grading.rules.wrapping import judge_mention, unwrapped
+from marutsuke.grading.rules.text import arabic, bare, has, tidy
+from marutsuke.grading.rules.wrapping import predicate, unwrapped
 
-_NOT_KNOWING = "[わ分解判]か?(?:らない|らん|んない|りま[せへ]ん|らなかった)|[知し](?:りません|らない|らん)"
-_GIVING_UP = re.compile(
-    rf"(?:すみません|ごめんなさい)?[、。]?(?:よく|全然|ぜんぜん|まったく|全く|答えが)?"
-    rf"(?:{_NOT_KNOWING}|(?:忘|わす)れ(?:た|ました)"
-    r"|(?:覚|おぼ)えてい?(?:ない|ません)|不明|無回答|無解答|未回答|ワカリマセン)(?:です|でした)?"
-    r"|(?:i )?(?:do ?n[o']?t know|have no idea|no idea|forgot|dunno)|idk|(?:i'm |i am )?not sure",
-    re.IGNORECASE,
-)
-_ABOUT_NOT_KNOWING = re.compile(f"{_NOT_KNOWING}|忘れ|わすれ|覚えて|不明|know|forg[eo]t|idea|sure")
 _MOST_REASONS = 5
-_ONLY_MARKS = re.compile(r"[-?!.。、,・ー~_ ]+")
+_MOST_MENTIONED = 32
+_LONGEST_PHRASE = 15
 
 
 def judge(key: Key, answer: str) -> Ruling:
@@ -45,16 +39,12 @@ def judge(key: Key, answer: str) -> Ruling:
     return _with_breaches(_with_part_marks(key, ruling), breaches)
 
 
-def identity(answer: str, key: Key | None = None) -> str:
+def identity(answer: str, key: Key) -> str:
     """Answers with one identity get one ruling, and may share a row and a mark.
 
-    Pass the key: it lets a final 。 be folded away wherever no length limit turns on it. Identities
-    can then change when the key is edited, so store a mark with the answer's own text.
+    A final 。 is folded away unless a length limit turns on it. Identities can thus change when the key
+    is edited, so store a mark with the answer's own text.
     """
-    if key is None:
-        # ㎝ is one character and cm two, which a length limit can turn on.
-        folded = fold(answer)
-        return folded if length(folded) == length(answer) else f"{folded}\n{length(answer)}"
     limits = [each for each in key.conditions if each.rule in LENGTH_RULES and key.kind is Kind.SENTENCE]
     text = tidy(answer)
     broken = [
@@ -71,33 +61,45 @@ def _judge_content(key: Key, text: str) -> tuple[Ruling, str]:
             return wrong("ruled-out"), layer
         if layer in key.tidy_spellings:
             return RIGHT, layer
-    if _gives_up(key, bare(text)):
+    if gives_up(bare(text), key.tidy_spellings):
         return wrong("gave-up"), text
     if key.kind is Kind.SENTENCE:
-        return RIGHT if _differs_only_in_numerals(key, layers[0]) else Ruling(), text
-    ruling, core = max(
-        ((_judge_layer(key, layer), layer) for layer in reversed(layers)), key=lambda each: _clarity(each[0])
-    )
-    if ruling.reason.code in ("other-term", "unreadable"):
-        if core in key.bracketed:
-            return doubt("bracketed"), core
-        if key.kind is Kind.TERM:
-            mentions = (judge_mention(spelling, text) for spelling in key.tidy_spellings)
-            ruling = next(filter(None, mentions), ruling)
+        return _judge_sentence(key, layers[0]), text
+    stated = predicate(text)
+    rulings = {layer: _judge_layer(key, layer) for layer in filter(None, [stated, *reversed(layers)])}
+    # On a tie the barest wins: 21cm, not 21cmです.
+    core = max(rulings, key=lambda layer: (rulings[layer].is_right, not rulings[layer].is_vague))
+    ruling = rulings[core]
+    if ruling.is_right and core not in layers:
+        return replace(doubt("in-sentence", likely=True), needs_review=False), core
+    if ruling.needs_review and core in key.bracketed:
+        return doubt("bracketed"), core
+    if ruling.is_vague and key.kind in (Kind.TERM, Kind.NUMBER):
+        ruling = _best_mention(key.tidy_spellings, bare(text)) or ruling
     if key.is_example and ruling.certain and not ruling.is_right and key.kind is not Kind.TERM:
         ruling = doubt("example")
     return ruling, core
+
+
+def _judge_sentence(key: Key, text: str) -> Ruling:
+    if _differs_only_in_numerals(key, text):
+        return RIGHT
+    # A title or a short phrase, such as 走れメロス, is left to the model, with a hint if the answer holds it.
+    phrases = [each for each in key.tidy_spellings if len(each) <= _LONGEST_PHRASE and each in text]
+    mention = _best_mention(phrases, text)
+    return Ruling(lean=mention.lean) if mention else Ruling()
+
+
+def _best_mention(spellings: Sequence[str], text: str) -> Ruling | None:
+    mentions = (judge_mention(spelling, text) for spelling in spellings[:_MOST_MENTIONED])
+    # A denial of one 別解 is no certain ×, if the answer may hold another.
+    return max(filter(None, mentions), key=lambda ruling: (not ruling.certain, ruling.lean), default=None)
 
 
 def _differs_only_in_numerals(key: Key, text: str) -> bool:
     return any(
         has(r"\d", spelling + text) and arabic(spelling) == arabic(text) for spelling in key.tidy_spellings
     )
-
-
-def _clarity(ruling: Ruling) -> tuple[bool, ...]:
-    """Orders the rulings on one answer's layers. On a tie the barest wins: 21cm, not 21cmです."""
-    return ruling.is_right, ruling.reason.code not in ("other-term", "unreadable")
 
 
 def _judge_layer(key: Key, text: str) -> Ruling:
@@ -109,22 +111,12 @@ def _judge_layer(key: Key, text: str) -> Ruling:
 
 def _compare(key: Key, spelling: str, tidied: str, text: str) -> Ruling:
     if key.kind in LISTS:
-        is_stated = key.kind_is_chosen or key.condition(Rule.ANY_ORDER) or ARROW.search(spelling)
+        is_stated = key.kind_is_chosen or key.condition(Rule.ANY_ORDER) or ARROW.search(unlabelled(spelling))
         ordered = key.kind is Kind.ORDER
         listing = Listing(ordered, bool(is_stated), key.condition(Rule.ALL_OR_NOTHING) is not None)
         return compare_lists(spelling, text, listing)
     is_as_chosen = key.kind_is_chosen and (key.kind is not Kind.NUMBER or tidied == key.tidy_spellings[0])
     return COMPARE[key.kind if is_as_chosen else single_kind(tidied)](tidied, text)
-
-
-def _gives_up(key: Key, text: str) -> bool:
-    if _ONLY_MARKS.fullmatch(text):
-        return not any(map(_ONLY_MARKS.fullmatch, key.tidy_spellings))
-    # わかりません may be the very translation that was asked for.
-    return bool(_GIVING_UP.fullmatch(text)) and not any(
-        _ABOUT_NOT_KNOWING.search(spelling) and len(spelling) <= len(text) + 12
-        for spelling in key.tidy_spellings
-    )
 
 
 def _with_part_marks(key: Key, ruling: Ruling) -> Ruling:
@@ -155,4 +147,5 @@ def _with_breaches(ruling: Ruling, breaches: list[tuple[Condition, Ruling]]) -> 
         needs_review=ruling.needs_review or in_doubt,
         deduction=deduction,
         reason=reason,
+        lean=ruling.lean,
     )

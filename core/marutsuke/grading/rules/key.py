@@ -102,6 +102,9 @@ def parse_key(
     own = list(notation.spellings)
     for alternative in alternatives:
         notation.read(alternative, is_list)
+    if not notation.spellings:  # a note alone, such as （例）, still has to stand for a key
+        notation.spellings = [fold(cell) for cell in (key, *alternatives) if tidy(cell)]
+        notation.written = list(notation.spellings)
     stated, unread = parse_conditions("\n".join([conditions, *notation.conditions]))
     # A pupil's sentence added as a 別解 must not turn a term into a sentence.
     inferred = _infer(own[:1] or notation.spellings[:1], is_list, {each.rule for each in stated})

@@ -12,9 +12,12 @@ from marutsuke.grading.rules.phrases import is_phrase
 from marutsuke.grading.rules.ruling import Ruling
 from marutsuke.grading.rules.terms import compare_terms
 from marutsuke.grading.rules.text import bare, fold, has, tidy
+from marutsuke.grading.rules.units import read_unit
 from marutsuke.language import tr
 
 ARROW = re.compile("→|⇒|⇨|➡|->|=>")
+_BLANK_LABEL = re.compile(r"([①-⑨]:?|\([1-9a-eア-オ]\)|[A-EXYZa-eア-オ]:)")
+_BLANK_NAME = re.compile("(?:記号|番号|名称|名前|語句|用語|人物名?):")
 _MOST_ITEMS = 30
 
 
@@ -66,6 +69,7 @@ COMPARE: dict[Kind, Callable[[str, str], Ruling]] = {
 @lru_cache(maxsize=4096)
 def infer_kind(spelling: str, is_list: bool = False) -> Kind:
     """`is_list` where a condition such as 順不同 says that the key has several items."""
+    spelling = unlabelled(spelling)
     text = bare(tidy(spelling))
     single = single_kind(text)
     if single is Kind.NUMBER and not (is_list and has("、,", text)):
@@ -90,11 +94,13 @@ def single_kind(text: str) -> Kind:
         return Kind.CHOICE
     if is_number(text):
         return Kind.NUMBER
-    return Kind.EXPRESSION if is_expression(text) and not ARROW.search(text) else Kind.TERM
+    is_algebra = is_expression(text) and not ARROW.search(text) and not read_unit(text)
+    return Kind.EXPRESSION if is_algebra else Kind.TERM
 
 
 def list_items(text: str, is_list: bool = False) -> list[str]:
     """A key's items, tidy. Only in a known list do ・, a space or と part terms, as names hold them too."""
+    text = unlabelled(text)
     whole = bare(tidy(text))
     items = split_outside_brackets(text, f"{ARROW.pattern}|[、,;]|(?<=[\\d)])または")
     if len(items) == 1:
@@ -111,11 +117,26 @@ def list_items(text: str, is_list: bool = False) -> list[str]:
     return [bare(tidy(item)) for item in items]
 
 
+def unlabelled(text: str) -> str:
+    """The answers to several blanks, ①酸素 ②水素, as 酸素→水素. Any other text is left as it is."""
+    before, *named = _BLANK_NAME.split(text)
+    if not before and len(named) > 1:  # 記号:イ 名称:葉緑体, which cannot be taken for each other
+        return "、".join(item.strip(" 、,;/") for item in named)
+    before, *pieces = _BLANK_LABEL.split(text)
+    names = [label(name.rstrip(":")) for name in pieces[::2]]
+    items = [piece.strip(" 、,;/") for piece in pieces[1::2]]
+    is_labelled = not before and len(set(names)) == len(items) > 1 and all(names) and all(items)
+    if not is_labelled or any(ARROW.search(item) or item in "と・->" for item in items):
+        return text
+    by_name = dict(zip(map(str, names), items, strict=True))
+    return "→".join(by_name[name] for name in sorted(by_name))
+
+
 def split_outside_brackets(text: str, separator: str) -> list[str]:
     pieces, start = [], 0
     pattern = rf"[(（][^()（）]{{0,60}}[)）]|『[^『』]{{0,60}}』|({separator})"
     for found in re.finditer(pattern, text):
-        if found[1]:
+        if found[1] is not None:
             pieces.append(text[start : found.start()])
             start = found.end()
     return [piece.strip() for piece in [*pieces, text[start:]] if piece.strip()]

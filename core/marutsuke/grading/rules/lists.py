@@ -5,7 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from marutsuke.grading.rules.choices import label, labels, loosely, same_family
-from marutsuke.grading.rules.kinds import ARROW, COMPARE, list_items, single_kind, split_outside_brackets
+from marutsuke.grading.rules.kinds import (
+    ARROW,
+    COMPARE,
+    list_items,
+    single_kind,
+    split_outside_brackets,
+    unlabelled,
+)
 from marutsuke.grading.rules.ruling import RIGHT, Ruling, doubt, wrong
 from marutsuke.grading.rules.text import bare
 
@@ -22,11 +29,17 @@ class Listing(NamedTuple):
 
 def compare_lists(key: str, answer: str, listing: Listing) -> Ruling:
     wanted = _key_items(key)
+    answer = re.sub("の順[番に]?$", "", answer)
+    if unlabelled(key) != key:
+        answer = unlabelled(answer)
     if len(answer) > _LONGEST or len(key) > _LONGEST:
         return doubt("unreadable")
     if all(map(label, wanted)) and (given := labels(answer)):
         return _compare_labels([label(item) or item for item in wanted], given, listing)
-    return _compare_items(wanted, _answer_items(answer, wanted), listing)
+    ruling = _compare_items(wanted, _answer_items(answer, wanted), listing)
+    holds_all = all(len(item) > 1 and not item.isascii() and item in answer for item in wanted)
+    is_sentence = ruling.needs_review and ruling.reason.code == "some-items" and holds_all
+    return doubt("in-sentence") if is_sentence else ruling
 
 
 @lru_cache(maxsize=1024)
@@ -52,7 +65,7 @@ def _answer_items(answer: str, wanted: list[str]) -> list[str]:
     has_minus = any(join.endswith("-") for join in joins)
     if all(map(_JOINING.fullmatch, joins)) and not is_run_together and not has_minus:
         return pieces[1::2]
-    items = split_outside_brackets(answer, f"{ARROW.pattern}|[、,;]|または")
+    items = split_outside_brackets(answer, f"{ARROW.pattern}|[、,;]|または|(?<=\\d)(?=[a-z]=)")
     if len(items) == 1:
         items = split_outside_brackets(answer, "[・ ]|(?<![ぁ-ん])と")
     return _with_variables([bare(item) for item in items])

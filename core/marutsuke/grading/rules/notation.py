@@ -8,7 +8,7 @@ from marutsuke.grading.rules.choices import label
 from marutsuke.grading.rules.conditions import parse_conditions
 from marutsuke.grading.rules.expressions import is_expression
 from marutsuke.grading.rules.kinds import ARROW, split_outside_brackets
-from marutsuke.grading.rules.numbers import is_number
+from marutsuke.grading.rules.numbers import compare_numbers, is_number
 from marutsuke.grading.rules.phrases import is_phrase
 from marutsuke.grading.rules.text import JAPANESE, fold, has, tidy
 from marutsuke.grading.rules.units import read_unit
@@ -23,6 +23,10 @@ _EXAMPLE = re.compile(
 )
 _OTHER_ANSWER = re.compile(
     r"[\[〔【<〈《(]別解[\d①-⑨]?[)\]〕】>〉》]:?|(?<![^ 。、,/※\ue000])別解(?:[\d①-⑨]?:)?|別解:"
+)
+_ANSWER_LABEL = re.compile("^(?:答え?|正解|解答)(?: ?: ?| )(?=.)")
+_ONE_OF = re.compile(
+    "([^。]{1,200}?)(?:など)? ?(?:(?:の?うち|から|より|の中から)[、 ]?[1一]つ|の?いずれか|のどちらか)"
 )
 _BRACKET = re.compile(r"[(\[〔【]([^()\[\]〔〕【】]{1,80})[)\]〕】]")
 _ALLOWED = re.compile(
@@ -49,6 +53,7 @@ class Notation:
         """Add one key or 別解. In a list, ／ may part the items rather than alternatives."""
         has_narrow_text = "/" in text or not has("０-９Ａ-Ｚａ-ｚ", text)
         text = fold(text.replace(_WIDE_SLASH, "").replace("／", _WIDE_SLASH if has_narrow_text else "/"))
+        text = _ANSWER_LABEL.sub("", text)
         self.is_example |= _EXAMPLE.search(text) is not None
         allowed: list[str] = []
         text, _, remark = _EXAMPLE.sub("(別解)", text).partition("※")
@@ -61,6 +66,11 @@ class Notation:
             self.remarks.append(remark.strip())
         for part in [*_OTHER_ANSWER.split(text), *allowed]:
             part = part.strip(" 、,:" + _WIDE_SLASH) or part.strip()
+            if one_of := _ONE_OF.fullmatch(part):
+                self.is_example |= "など" in part
+                part = re.sub("[、,]", " / ", one_of[1].rstrip("、 "))
+            elif (shorter := part.removesuffix("など").rstrip("、 ")) and not is_phrase(shorter):
+                self.is_example, part = self.is_example or part.endswith("など"), shorter
             is_items = is_list and not has("、,・", part) and not ARROW.search(part)
             for alternative in [part] if is_items else _alternatives(part):
                 self._add(alternative.replace(_WIDE_SLASH, "/"))
@@ -69,6 +79,9 @@ class Notation:
         """Act on a note about the key. False where the text is no note, but part of the key."""
         note = note.strip()
         if _IDLE_NOTE.fullmatch(note):
+            return True
+        if _is_same_amount(key, note):  # 3/4(0.75)
+            allowed.append(note)
             return True
         conditions, unread = parse_conditions(note)
         if conditions and not unread and note != "漢字":
@@ -107,6 +120,11 @@ class Notation:
         self.spellings += [each for each in _combinations([*pieces, (text[start:],)]) if each]
 
 
+def _is_same_amount(key: str, note: str) -> bool:
+    key, note = (tidy(each.replace(_WIDE_SLASH, "/")) for each in (key, note))
+    return is_number(key) and compare_numbers(key, note).reason.code in ("other-form", "converted")
+
+
 def _can_replace(key: str, allowed: str) -> bool:
     """In 水が蒸発するから（「気化」も可）, the note allows a word and not an answer."""
     if is_phrase(key):
@@ -138,7 +156,7 @@ def _is_optional(found: re.Match[str]) -> bool:
         return False
     if has(JAPANESE, inside):
         return True
-    if not after and is_number(tidy(before)) and read_unit(inside):
+    if not after and is_number(tidy(_BRACKET.sub("", before))) and read_unit(inside):
         return True
     if re.fullmatch("[IVX]+", inside) or is_expression(tidy(found.string)):
         return False
@@ -153,7 +171,12 @@ def _alternatives(text: str) -> list[str]:
     """Split at each slash or または that parts whole answers."""
     if has("=<>≦≧", text) and "=" not in text.partition(_WIDE_SLASH)[2] and " / " not in text:
         return [text]
-    for separator in (" [/\ue000] ", _WIDE_SLASH, "/", "、? ?(?:または|又は|もしくは)、?"):
+    for separator in (
+        " [/\ue000] ",
+        _WIDE_SLASH,
+        "/",
+        "、? ?(?:または|又は|もしくは)、?|(?<=[^ -~])(?: or | ?\\| ?(?![x-z]))",
+    ):
         parts = split_outside_brackets(text, separator)
         if len(parts) < 2 or any(_is_fraction(a, b, separator) for a, b in pairwise(parts)):
             continue

@@ -9,6 +9,9 @@ from marutsuke.grading.rules.ruling import RIGHT, Ruling, closeness, doubt, wron
 _RATIO = re.compile("[:対]")
 _RANGE = re.compile("~|から")
 _ABOUT = Fraction(1, 10)  # how far from 約100 an answer is still worth a look
+_CONVERTIBLE = ({"celsius", "kelvin"}, {"months", "time"}, {"yen", "dollar"})
+_UNIT_STEPS = (10, 12, 24, 60, 100, 1000, 3600, 10**4, 10**6)
+_FACTORS = {Fraction(size) ** way for size in _UNIT_STEPS for way in (1, -1)}
 
 
 def is_number(text: str) -> bool:
@@ -96,6 +99,8 @@ def _compare_sizes(key: Quantity, answer: Quantity) -> Ruling:
         return wrong("other-number") if key.total and answer.total else doubt("unreadable")
     if len(pairs) == 1 and _is_near(*pairs[0], about="約" in key.qualifiers):
         return doubt("figures")
+    if len(pairs) == 1 and _may_be_restated(*pairs[0]):
+        return doubt("other-number")
     # 3π, 1ダース or 12キロ may be the same amount.
     units = [amount.unit for amount in key.amounts + answer.amounts]
     comparable = same_units or all(unit.measures or not unit.symbol for unit in units)
@@ -118,6 +123,19 @@ def _compare_units(key: Quantity, answer: Quantity) -> Ruling:
     return doubt(
         "other-unit", likely=answer.amounts[-1].has_known_unit and not ours.symbol and not theirs.measures
     )
+
+
+def _may_be_restated(key: Amount, answer: Amount) -> bool:
+    """Whether another number could still name the same thing, given what only the question says."""
+    ours, theirs = key.unit, answer.unit
+    if {ours.measures, theirs.measures} in _CONVERTIBLE:
+        return True
+    if ours.symbol == theirs.symbol == "時":
+        return abs(key.value - answer.value) == 12
+    if ours.symbol == theirs.symbol == "年":
+        return key.value % 100 == answer.value
+    # The answer sheet may print the unit: 150 (cm), answered 1.5m.
+    return bool(not ours.symbol and theirs.measures and answer.value) and key.value / answer.value in _FACTORS
 
 
 def _is_near(key: Amount, answer: Amount, about: bool) -> bool:

@@ -32,7 +32,7 @@ def is_phrase(text: str) -> bool:
     body = text.rstrip("。.!?")
     if len(body) > _LONGEST_TERM or "。" in body:
         return True
-    if not has(HIRAGANA, body) or _NAMES.search(body):
+    if not has(HIRAGANA, body) or (_NAMES.search(body) and "、" not in body):
         return False
     if _DESCRIBES.search(body):
         return True

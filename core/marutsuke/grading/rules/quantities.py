@@ -24,6 +24,7 @@ _NUMBER = re.compile(
     r"(?:(?P<whole>\d+)[と ])?(?P<above>\d+)/(?P<below>\d+)"
     rf"|(?P<digits>\d+(?:\.\d+)?|\.\d+)(?:[×x*]10(?P<tens>{_EXPONENT})|(?P<power>{_EXPONENT}))?"
 )
+_GROUPED = re.compile(r"(?<![\d.])(?<!\d[,、])\d{1,3}(?:[,、]\d{3})+(?![,、]?\d)")
 _UNIT = re.compile(r"(?:[^\d]|(?<=[ms])[23](?![\d.A-Za-z]))*")
 
 
@@ -89,13 +90,16 @@ def is_quantity(text: str) -> bool:
     )
 
 
+def without_digit_grouping(text: str) -> str:
+    return _GROUPED.sub(lambda number: re.sub("[,、]", "", number[0]), text)
+
+
 def _plain_digits(text: str) -> str:
     if re.fullmatch(r"\([^()]+\)|[①-⑳]", text):
         text = flatten(text).strip("()")
     text = re.sub(r"(?<=\d)[(\[〔]([^\d()]+[23]?)[)\]〕]$", r"\1", text)
-    text = re.sub(
-        r"(?<![\d,、.])\d{1,3}(?:[,、]\d{3})+(?![\d,、])", lambda n: re.sub("[,、]", "", n[0]), text
-    )
+    text = re.sub(r"^-\(([\d./]+)\)$", r"-\1", without_digit_grouping(text))
+    text = re.sub(r"(?<=\d)。(?=\d)", ".", text.replace("ゼロ", "0"))
     text = re.sub(f"(?<=[{KANJI_DIGITS}十])[・点](?=[{KANJI_DIGITS}])", ".", text)
     text = re.sub(r"(^|=)(?:ー|マイナス)", r"\1-", arabic(text.replace("元年", "1年")))
     text = re.sub(r"(\d+)分の(\d+)(?![\d拍])", r"\2/\1", text)

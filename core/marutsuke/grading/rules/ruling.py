@@ -16,6 +16,8 @@ _WORDING: dict[str, Callable[..., str]] = {
     "negated": lambda: tr("The answer denies the key."),
     "guesses": lambda: tr("The answer lists more than was asked for."),
     "other-term": lambda: tr("It is not the key, but may be another name for it."),
+    "short-form": lambda: tr("It may be a short form of the key."),
+    "longer-word": lambda: tr("The key is only part of a longer word."),
     "reading": lambda: tr("It reads like the key, but is written with other characters."),
     "spelling": lambda: tr("Only the marks, numerals or script differ from the key."),
     "case": lambda: tr("Capital and small letters differ from the key."),
@@ -45,6 +47,16 @@ _WORDING: dict[str, Callable[..., str]] = {
     "not-kanji": lambda: tr("It is not written in kanji."),
     "not-kana": lambda: tr("It is not written in the kana that were asked for."),
 }
+# What each doubt says of the answer, in log-odds. The model can weigh meaning, but misses these cues.
+_LEANS = {
+    **dict.fromkeys(("reading", "spelling", "bracketed", "no-unit", "converted", "other-form"), 1.5),
+    **dict.fromkeys(("in-sentence", "short-form", "figures", "in-range"), 1.0),
+    **dict.fromkeys(("other-term", "unreadable", "some-items"), -1.5),
+    **dict.fromkeys(("negated", "guesses", "other-number"), -2.5),
+}
+_LIKELY = 1.5
+# The model learned mostly from sentences, so beside a rule's finding its score counts for this much.
+_MODEL_WEIGHT = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,13 +87,20 @@ class Ruling:
     needs_review: bool = False
     deduction: float = 0.0
     reason: Reason = Reason()
+    lean: float = 0.0
 
     def log_odds(self, model: float) -> float:
-        return model
+        """That the content is right, given the model's log-odds."""
+        return self.lean + model * (_MODEL_WEIGHT if self.verdict else 1)
 
     @property
     def is_right(self) -> bool:
         return self.certain and self.verdict == "correct"
+
+    @property
+    def is_vague(self) -> bool:
+        """The answer is not the key, and nothing more is known of it."""
+        return self.reason.code in ("other-term", "unreadable")
 
 
 RIGHT = Ruling("correct", certain=True, reason=Reason("match"))
@@ -94,10 +113,10 @@ def wrong(code: str, *values: object) -> Ruling:
 def doubt(code: str, *values: object, likely: bool = False) -> Ruling:
     """For the teacher to settle. Until then it is marked ×, or ○ where most teachers would pass it."""
     verdict: Verdict = "correct" if likely else "incorrect"
-    return Ruling(verdict, needs_review=True, reason=Reason(code, tuple(map(str, values))))
+    lean = _LEANS.get(code, 0.0) + _LIKELY * likely
+    return Ruling(verdict, needs_review=True, reason=Reason(code, tuple(map(str, values))), lean=lean)
 
 
 def closeness(ruling: Ruling) -> tuple[bool, ...]:
     """Orders the rulings against a key's several spellings: the kindest and most telling wins."""
-    vague = ruling.reason.code in ("other-term", "unreadable")
-    return ruling.is_right, ruling.verdict == "correct", ruling.needs_review, not vague
+    return ruling.is_right, ruling.verdict == "correct", ruling.needs_review, not ruling.is_vague

@@ -2,18 +2,17 @@
 
 import re
 
-from marutsuke.grading.rules.conditions import LENGTH, Condition, Rule, counted_as_stated, length_conditions
+from marutsuke.grading.rules.conditions import (
+    IN_PROSE,
+    LENGTH,
+    Condition,
+    Rule,
+    counted_as_stated,
+    length_conditions,
+    prose_condition,
+)
 from marutsuke.grading.rules.text import fold
 
-_REQUIRED_WORDS = re.compile(
-    "((?:「[^「」]{1,30}」[、,・と ]{0,2}){1,8})(?:という|の)?(?:.つの|.語の?)?(?:語句?|言葉|ことば|用語)?"
-    "を(?:すべて|必ず|全て)?(?:使|用い)(?!わ[ずな]|ず|ない)"
-)
-_ENDING = re.compile(
-    "「[~.・]{0,6}([^「」]{1,12}?)。?」(?:で|の形で|という形で)(?:終わ|おわ|結)"
-    "|「[~.・]{1,6}([^「」~]{1,12}?)。?」(?:の形|という形)"
-    "|文末[はをが]「[~.・]{0,6}([^「」]{1,12}?)。?」"
-)
 _STATED = {
     Rule.EXTRACT: "(?:抜|ぬ)き[出だ][しせす]|書き(?:抜|ぬ)[きけい]",
     Rule.KANJI: "漢字(?:.{1,2}文?字)?で(?!も|書かれ|表記され)|漢字に直",
@@ -29,11 +28,8 @@ def suggest_conditions(question_text: str) -> tuple[Condition, ...]:
     text = fold(question_text)
     unquoted = re.sub("「[^「」]{0,200}」", "「」", text)
     found = _lengths(unquoted)
-    for token in _REQUIRED_WORDS.finditer(text):
-        found.append(Condition(Rule.WORDS, words=tuple(re.findall("「([^「」]+)」", token[1]))))
-    if ending := _ENDING.search(text):
-        words = (ending[ending.lastindex or 0],)
-        found.append(Condition(Rule.ENDING, words=words, deduction=Rule.ENDING.default_deduction))
+    for rule, pattern in IN_PROSE.items():
+        found += [prose_condition(rule, token) for token in re.finditer(pattern, text)]
     found += [Condition(rule) for rule, pattern in _STATED.items() if re.search(pattern, unquoted)]
     return tuple(dict.fromkeys(counted_as_stated(found, text)))
 

@@ -9,20 +9,26 @@ from marutsuke.grading.rules.text import HIRAGANA, JAPANESE, KANJI, KATAKANA, NU
 from marutsuke.japanese import reading, words
 
 _LONGEST = 100
-_ION = re.compile(r"[A-Z][A-Za-z\d()\[\]]*[-+]")
+_IONS = re.compile(r"[A-Z][A-Za-z\d()\[\]]*[-+]|.*[A-Z].*→.*")
 _NAME_DOT = re.compile(f"(?<=[{KATAKANA}ー])[・=·](?=[{KATAKANA}])")
 _MARKS = re.compile(r"[-・=·、,.'ー~ 「」『』()]")
 _SMALL_KANA = str.maketrans("ぁぃぅぇぉっゃゅょゕゖゔ", "あいうえおつやゆよかけぶ")
+_SMALL_KE = re.compile(f"(?<=[{KANJI}\\d])[ケヵカ](?=[{KANJI}])")
+_HYPHEN_FOR_BAR = re.compile(f"(?<=[{KATAKANA}])-")
+_REMAINDER = re.compile(r"(?<=\d)(?:余り|\.\.\.|・・・)(?=\d)")
+GAP = re.compile(r"(?<=.)(?:\.{3,6}|・{2,6})(?=[^.・])")  # between an extract's first and last words
+_V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
+_BETWEEN_ITEMS = re.compile("[と、,]")
 _COUNTED = re.compile("[代次世条角]")
 
 
 def compare_terms(key: str, answer: str) -> Ruling:
-    if key == answer or _NAME_DOT.sub("", key) == _NAME_DOT.sub("", answer):
+    if standard(key) == standard(answer):
         return RIGHT
     if len(answer) > _LONGEST or len(key) > _LONGEST:
         return doubt("other-term")
-    if flatten(key) == flatten(answer):  # a charge cannot be typed raised
-        return RIGHT if _ION.fullmatch(flatten(key)) else doubt("spelling")
+    if flatten(key) == flatten(standard(answer)).replace("^", ""):  # a charge cannot be typed raised
+        return RIGHT if _IONS.fullmatch(flatten(key)) else doubt("spelling")
     if arabic(key) == arabic(answer):
         # Digits in a name (4国, 1条天皇) are a misspelling; in a count (第1次, 3権) they are not.
         in_name = _numerals_in_names(key) - set(NUMERAL.findall(answer))
@@ -32,13 +38,23 @@ def compare_terms(key: str, answer: str) -> Ruling:
     if key.replace(" ", "") == answer.replace(" ", "") and not has(r"\d", key):
         is_wording = " " in key and not has(JAPANESE, key) and not key.isupper()  # "a part" is not "apart"
         return doubt("spelling", likely=True) if is_wording or key.islower() else RIGHT
-    if _loosely(key) == _loosely(answer):
-        return doubt("spelling")
-    return doubt("reading" if reads_alike(key, answer) else "other-term")
+    if loosely(key) == loosely(answer):
+        return doubt("spelling", likely=_as_spoken(key) == _as_spoken(answer))
+    if reads_alike(key, answer):
+        return doubt("reading")
+    if sorted(_BETWEEN_ITEMS.split(key)) == sorted(_BETWEEN_ITEMS.split(answer)):  # 酸素と銀 for 銀と酸素
+        return doubt("other-order", likely=True)
+    return doubt("short-form" if _is_short_form(key, answer) else "other-term")
+
+
+def standard(text: str) -> str:
+    """Without the differences that no teacher marks: a name's dots, 関ケ原, a hyphen typed for ー."""
+    text = _SMALL_KE.sub("ヶ", _NAME_DOT.sub("", text.replace("->", "→")))
+    return GAP.sub("~", _REMAINDER.sub("あまり", _HYPHEN_FOR_BAR.sub("ー", text)))
 
 
 def reads_alike(key: str, answer: str) -> bool:
-    return has(KANJI, key + answer) and _loosely(reading(key)) == _loosely(reading(answer))
+    return has(KANJI, key + answer) and loosely(reading(key)) == loosely(reading(answer))
 
 
 def has_kana_for_kanji(key: str, answer: str) -> bool:
@@ -56,8 +72,21 @@ def has_kana_for_kanji(key: str, answer: str) -> bool:
     return len(answer) in reached and answer != key
 
 
-def _loosely(text: str) -> str:
-    return _MARKS.sub("", jaconv.kata2hira(text).translate(_SMALL_KANA)).lower()
+def loosely(text: str) -> str:
+    return _MARKS.sub("", jaconv.kata2hira(_as_spoken(text)).translate(_SMALL_KANA)).lower()
+
+
+def _as_spoken(text: str) -> str:
+    """Loanwords have several accepted spellings: ベートーヴェン and ベートーベン, コンピュータ(ー)."""
+    text = re.sub("|".join(_V_SOUNDS), lambda sound: _V_SOUNDS[sound[0]], standard(text))
+    return text.removesuffix("ー") if len(text) > 4 else text
+
+
+def _is_short_form(key: str, answer: str) -> bool:
+    """家康 for 徳川家康, or 自民党 for 自由民主党."""
+    letters = iter(key)
+    is_abbreviation = has(KANJI, answer) and answer[0] == key[0] and all(each in letters for each in answer)
+    return len(answer) > 1 and (answer in key or is_abbreviation)
 
 
 def _numerals_in_names(term: str) -> set[str]:
@@ -71,6 +100,7 @@ def _numerals_in_names(term: str) -> set[str]:
             is_whole_word = numeral[0] == word.surface and (
                 len(word.surface) == 1 or has("十百千万", word.surface)
             )
-            if not is_whole_word and not numeral[0].isdecimal() and not is_count:
+            is_number = is_whole_word and not is_proper_name and not term.startswith("酸化", word.start + 1)
+            if not is_number and not numeral[0].isdecimal() and not is_count:
                 inside.add(numeral[0])
     return inside

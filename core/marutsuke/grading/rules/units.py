@@ -33,7 +33,7 @@ yen 円=1 銭=1/100
 dollar ドル=1=$
 """
 _COUNTERS = re.compile(
-    "[個こつ人名本枚冊台匹頭羽回倍点歳才月時番位組列行段階桁票席件軒杯個面辺画代条章世次等級号種色問字語文拍期]"
+    "[個こつ人名本枚冊台匹頭羽回倍点歳月時番位組列行段階桁票席件軒杯個面辺画代条章世次等級号種色問字語文拍期]"
     "|世紀|年代|年生|年前|年後|通り|種類|か国|カ国|ヶ国|か所|箇所|等分|光年|等星|議席|文字|段落|拍子|角形|ページ"
     "|キロ|ミリ|ユーロ|ビット|バイト|bit|[KMGT]B|dB|rad|eV|mmHg|lx|C|まい|ひき|さつ|にん|ほん|えん"
 )
@@ -64,7 +64,7 @@ _UNITS = _spellings()
 @lru_cache(maxsize=1024)
 def read_unit(text: str) -> Unit | None:
     """None where the text is no unit that is known."""
-    text = text.replace("毎時", "/h").replace("毎", "/")
+    text = text.replace("毎秒毎秒", "/s²").replace("才", "歳").replace("毎時", "/h").replace("毎", "/")
     above, slash, below = text.partition("/")
     if not slash:
         return _single_unit(text)

@@ -1,0 +1,93 @@
+"""Judging an answer that holds a short key among other words. Only a flat denial is certain."""
+
+import re
+from itertools import islice
+
+from marutsuke.grading.rules.numbers import compare_numbers, is_number
+from marutsuke.grading.rules.quantities import is_quantity, without_digit_grouping
+from marutsuke.grading.rules.ruling import Ruling, doubt, wrong
+from marutsuke.grading.rules.terms import loosely, standard
+from marutsuke.grading.rules.text import HIRAGANA, KANJI, KATAKANA, arabic, has
+from marutsuke.grading.rules.wrapping import CLOSING, HEDGE
+from marutsuke.japanese import reading, words
+
+_LONGEST_KEY = 60
+_MOST_PLACES = 12
+_LONGEST_UNIT = 12
+_DENIAL = re.compile(
+    "(?:(?:では|じゃ|で|とは)(?:な[いく]|なかった|ありません)|[とは]*(?:違|ちが)(?:う|います)|以外)"
+    "(?:です|でした|と思う|と思います)?"
+)
+_DENIED_BEFORE = re.compile(r"(?:\bnot|n't) ?$|[非不無反未]$")
+_GUESS_AFTER = re.compile(
+    f"[、,・/や]|か(?![らなも])|と(?![{HIRAGANA}、,言呼思考書名称])"
+    r"|または|もしくは|あるいは| ?or\b"
+)
+_GUESS_BEFORE = re.compile(f"(?:[^{HIRAGANA}][、,・/かやと]|または、?|もしくは、?|あるいは、?|\\bor ?)$")
+_ONE_WORD = re.compile(f"[{KANJI}]{{2}}|[{KATAKANA}ー]{{2}}|[A-Za-z]{{2}}|[-\\d./]\\d|\\d[./]")
+_DOES_SOMETHING = re.compile(
+    "(?:[がをはにでへと]|から).*(?:[るたす]|(?<=[^ぁ-ん]ん)だ)(?<!です)(?<!でした)(?<!である)"
+)
+
+
+def judge_mention(key: str, answer: str) -> Ruling | None:
+    """None where the answer holds neither the key nor a short form of it."""
+    if len(key) > _LONGEST_KEY:
+        return None
+    text = _plain(answer)
+    terms = [_plain(key), *_same_amounts(key, text)]
+    if ruling := _in_text(terms, text):
+        return ruling
+    if is_number(key):
+        return None
+    if any(len(sound) > 3 and sound in loosely(answer) for sound in map(loosely, (key, reading(key)))):
+        return doubt("in-sentence")
+    part = _in_text(_short_forms(key), text)
+    return doubt("short-form") if part and part.reason.code == "in-sentence" and part.lean > 0 else None
+
+
+def _plain(text: str) -> str:
+    return re.sub('[「」『』"*]', "", arabic(without_digit_grouping(standard(text))))
+
+
+def _same_amounts(key: str, text: str) -> list[str]:
+    """How the text writes the key's amount: 3776m for 3776メートル."""
+    found = []
+    for digits in islice(re.finditer(r"-?\d[\d./]*", text), _MOST_PLACES if is_number(key) else 0):
+        spans = (text[digits.start() : digits.end() + more] for more in range(_LONGEST_UNIT, -1, -1))
+        amount = next(filter(is_quantity, spans), "")
+        if amount and compare_numbers(key, amount).verdict == "correct":
+            found.append(amount)
+    return found
+
+
+def _short_forms(key: str) -> list[str]:
+    """ザビエル for フランシスコ・ザビエル, and 奈良 for 奈良県."""
+    halves = [half for word in words(key)[1:] for half in (key[: word.start], key[word.start :])]
+    forms = [half for half in halves if 2 * len(half) >= len(key)] + re.split("[・=]", key)[1:][-1:]
+    return [_plain(form) for form in forms if len(form) > 1]
+
+
+def _in_text(terms: list[str], text: str) -> Ruling | None:
+    rulings = []
+    for term in filter(None, terms):
+        case = re.IGNORECASE if len(term) > 3 else re.NOFLAG  # CO is not Co
+        for found in islice(re.finditer(re.escape(term), text, case), _MOST_PLACES):
+            rulings.append(_in_place(text[: found.start()], found[0], text[found.end() :]))
+    denials = [ruling for ruling in rulings if ruling.reason.code == "negated"]
+    return max(denials or rulings, key=lambda ruling: ruling.lean, default=None)
+
+
+def _in_place(before: str, term: str, after: str) -> Ruling:
+    if (not before and _DENIAL.fullmatch(after)) or (before.lower() == "not " and not after):
+        return wrong("negated")
+    if _DENIAL.match(after) or _DENIED_BEFORE.search(before[-5:]):
+        return doubt("negated")
+    joints = before[-1:] + term[0], term[-1] + after[:1]
+    if any(map(_ONE_WORD.fullmatch, joints)) or (len(term) < 3 and has(HIRAGANA, term)):
+        return doubt("other-number" if term[0].isdigit() else "longer-word")
+    if _GUESS_AFTER.match(after) or _GUESS_BEFORE.search(before[-6:]):
+        return doubt("guesses")
+    rest = re.split(r"[。!]|\.(?!\d)", after)[0]
+    is_stated = not CLOSING.sub("", rest) or _DOES_SOMETHING.fullmatch(rest)
+    return doubt("in-sentence", likely=bool(is_stated) and not HEDGE.search(rest))
