@@ -14,7 +14,9 @@ from marutsuke.learning.examples import Example
 from marutsuke.learning.export import export
 from marutsuke.learning.fitting import Progress
 from marutsuke.learning.grader import Grader
+from marutsuke_resources import MODEL
 from training.drills import examples_of, read_corpus, read_graded_csv
+from training.finishing import finish
 from training.public import japanese_text
 from training.selection import rough_probabilities, thin_out
 from training.stages import STAGES, Stage
@@ -56,7 +58,8 @@ def report(progress: Progress) -> None:
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="The public data.")
 @click.option("--base", default="FacebookAI/xlm-roberta-base", show_default=True)
 @click.option("--work", type=click.Path(path_type=Path), default="runs/bundled", show_default=True)
-def main(data: Path, base: str, work: Path) -> None:
+@click.option("-o", "--output", type=click.Path(path_type=Path), default=MODEL)
+def main(data: Path, base: str, work: Path, output: Path) -> None:
     grader = untrained(base, data)
     so_far = None
     for stage in STAGES:
@@ -71,6 +74,7 @@ def main(data: Path, base: str, work: Path) -> None:
         if not (model / MANIFEST).exists():
             export(grader, STAGES[0].examples(data), model)
         so_far = model
+    finish(model, data, output)
 
 
 if __name__ == "__main__":

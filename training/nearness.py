@@ -1,4 +1,4 @@
-"""Keeps questions near the evaluation sets out of the corpus: python -m training.nearness DATA removes them."""
+"""Removes corpus questions that are near the evaluation sets: python -m training.nearness DATA"""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from training.drills import CORPUS, Drill, read_corpus, read_graded_csv
+from training.drills import CORPUS, Drill, read_corpus, read_corpus_file, read_graded_csv
 
 EVALUATION_SETS = ("drills-dev/kokugo.csv", "drills-dev/rika-shakai.csv", "semeval2013/scientsbank_uq.csv")
 # Cosines of character n-grams. Read off the closest pairs: above these, two questions ask the same thing.
@@ -19,6 +19,15 @@ def near(drills: list[Drill], others: list[Drill]) -> list[bool]:
     wholes = _closest([f"{each.question} {each.key}" for each in (*drills, *others)], len(drills))
     keys = _closest([each.key for each in (*drills, *others)], len(drills))
     return list((wholes > _SAME_QUESTION_AND_KEY) | (keys > _SAME_KEY))
+
+
+def far_from(drills: list[Drill], others: list[Drill]) -> list[Drill]:
+    return [drill for drill, is_near in zip(drills, near(drills, others), strict=True) if not is_near]
+
+
+def development_set(name: str) -> list[Drill]:
+    """Questions in training/dev, written like the corpus but only ever measured on."""
+    return far_from(list(read_corpus_file(CORPUS.parent / "dev" / f"{name}.txt")), read_corpus())
 
 
 def near_evaluation(data: Path) -> list[Drill]:

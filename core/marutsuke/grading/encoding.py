@@ -40,8 +40,8 @@ class PairEncoder:
         self.format = input_format
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        # A pupil who types </s> or [SEP] has written text, not a separator.
-        tokenizer.encode_special_tokens = True
+        added = tokenizer.get_added_tokens_decoder().values()
+        self._separators = [each.content for each in added if each.special]
         self._room = input_format.max_tokens - tokenizer.num_special_tokens_to_add(is_pair=True)
 
     def encode(self, reference: str, answer: str, question: str = "") -> EncodedPair:
@@ -67,6 +67,9 @@ class PairEncoder:
         return EncodedPair(ids, segments, hints, slice(-len(sides[1]) - 1, None), too_long)
 
     def _split(self, text: str) -> str:
+        # A pupil who types </s> or [SEP] has written text, not a separator.
+        for separator in self._separators:
+            text = text.replace(separator, f"{separator[0]} {separator[1:]}")
         if not self.format.mecab:
             return text
         return " ".join(word.surface for word in words(unicodedata.normalize("NFKC", text)))

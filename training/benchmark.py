@@ -1,0 +1,53 @@
+"""Times whole grading processes side by side, on distinct answers that the model was not trained on."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+from marutsuke.grading.model_folder import script_of
+from training.drills import examples_of, read_graded_csv
+from training.rivals import ANSWERS
+from training.stages import held_out
+
+
+def write_answers(data: Path, count: int, path: Path) -> int:
+    drills = [drill for file in sorted(data.glob("drills-dev/*.csv")) for drill in read_graded_csv(file)]
+    drills += [drill for drill in held_out(data) if script_of(drill.key) == "japanese"]
+    rows = list(dict.fromkeys((each.question, each.reference, each.answer) for each in examples_of(drills)))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("問題文", "模範解答", "解答"), *rows[:count]])
+    return len(rows[:count])
+
+
+def seconds(*arguments: str | Path) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", *arguments], check=True, env=os.environ | {"NNCF_CI": "1"})
+    return time.perf_counter() - start
+
+
+@click.command(help=__doc__)
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="The public data.")
+@click.option("--answers", default=3000, show_default=True)
+def main(data: Path, answers: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        count = write_answers(data, answers, folder / ANSWERS)
+        seconds("training.rivals", "prepare", folder)
+        times = {
+            "marutsuke grade": seconds("marutsuke_app", "grade", folder / ANSWERS, "-o", folder / "out.xlsx"),
+            "BERT-base, OpenVINO int8, sorted batches": seconds("training.rivals", "openvino_int8", folder),
+            "BERT-base, torch fp32, batches of 32": seconds("training.rivals", "paper", folder),
+        }
+    print(f"| {count} answers | Seconds | Answers a second | Marutsuke's speed over it |")
+    for name, taken in times.items():
+        print(f"| {name} | {taken:.1f} | {count / taken:.1f} | {taken / times['marutsuke grade']:.2f}x |")
+
+
+if __name__ == "__main__":
+    main()
