@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import numpy as np
@@ -77,7 +77,7 @@ def _reason(code: str, values: list[str], also: dict[str, Any] | None) -> Reason
 
 
 def _question(values: dict[str, Any]) -> QuestionRecord:
-    return QuestionRecord(**values | {"alternatives": tuple(values["alternatives"])})
+    return replace(QuestionRecord(**values), alternatives=tuple(values["alternatives"]))
 
 
 def _attributes(record: Any) -> dict[str, Any]:
@@ -107,9 +107,8 @@ def _unpack_reading(packed: dict[str, Any]) -> Reading:
         for table in packed["tables"]
     ]
     questions = list(map(_question, packed["questions"]))
-    return Reading(
-        **packed | {"questions": questions, "answers": list(map(AnswerRecord, *ordered)), "tables": tables}
-    )
+    answers = list(map(AnswerRecord, *ordered))
+    return replace(Reading(**packed), questions=questions, answers=answers, tables=tables)
 
 
 def _pool(values: Iterable[Any]) -> tuple[list[Any], list[int]]:

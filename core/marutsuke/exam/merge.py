@@ -120,7 +120,7 @@ def _without_unused_rows(
     for answer in answers:
         used.setdefault(answer.source[0], set()).add(answer.source[1])
     kept: list[Table] = []
-    sources = {}
+    sources: dict[tuple[int, int], tuple[int, int]] = {}
     for table, rows in sorted((table, sorted(rows)) for table, rows in used.items()):
         sources |= {(table, row): (len(kept), place) for place, row in enumerate(rows)}
         kept.append(replace(tables[table], rows=[tables[table].rows[row] for row in rows]))

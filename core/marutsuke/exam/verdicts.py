@@ -61,8 +61,8 @@ class Basis:
             met = findings.element_logits >= 0
             worth = np.array([points for _, points in findings.key.elements], float)
             self.element_points = self.spread(met @ worth, 0.0)
-            self.has_all_elements = self.spread(met.all(axis=1), False)
-            self.lacks_an_element = self.spread(~met.all(axis=1), False)
+            self.has_all_elements = self.spread(met.sum(axis=1) == len(worth), False)
+            self.lacks_an_element = self.scored & ~self.has_all_elements
 
     def spread(self, scored_values: np.ndarray, others: np.ndarray | float) -> np.ndarray:
         """From one value a scored answer to one a group."""

@@ -120,7 +120,7 @@ IN_PROSE = {
     "|(「[~.・]{1,6}[^「」~]{1,12}」)(?:の形|という形)|文末[をが](「[^「」]{1,18}」)(?:にする|とする)?"
     "|文末は(「[^「」]{1,18}」)(?![か、,・/]|または|と?「)",
 }
-_TOKENS = {
+_TOKENS: dict[str, str] = {
     "penalty": rf"[:=→]? ?[(\[]?{_PENALTY}[)\]]?(?![\d字語])",
     "length": LENGTH,
     "letters": rf"\(?{_NO_PUNCTUATION}\)?",
@@ -128,9 +128,10 @@ _TOKENS = {
     r"|(?:で|する|書く|答える|こと|書きなさい|答えなさい)+(?!\w)",
     Rule.WORDS: "(?:指定語句?|使用語句|必須語句?|キーワード) ?[:=は]? ?",
     Rule.ENDING: "(?:文末(?:表現|指定)?|語尾) ?[:=は]? ?",
-    **_FLAGS,
 }
-_PATTERNS = [(name, re.compile(pattern)) for name, pattern in (*IN_PROSE.items(), *_TOKENS.items())]
+_PATTERNS = [
+    (name, re.compile(pattern)) for name, pattern in (*IN_PROSE.items(), *_TOKENS.items(), *_FLAGS.items())
+]
 _WORD = re.compile(r"[「『\"]([^「」『』\"]{1,60})[」』\"]|([^ 、,;・/()\[\]「」『』\"→:]{1,60})")
 _BETWEEN_WORDS = re.compile("[ 、,・/]{0,4}(?:(?:と|か|または)(?=「))?")
 

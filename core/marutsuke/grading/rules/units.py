@@ -49,7 +49,7 @@ class Unit(NamedTuple):
 
 
 def _spellings() -> dict[str, Unit]:
-    units = {}
+    units: dict[str, Unit] = {}
     for line in _TABLE.strip().splitlines():
         measures, *entries = line.split()
         for entry in entries:
