@@ -2,8 +2,10 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -46,6 +48,21 @@ def test_grade_writes_what_the_library_gives(folder):
         assert [row[name] for row in rows] == list(expected[name])
     assert [row["probability"] for row in rows] == pytest.approx(list(expected.probability), abs=1e-3)
     assert [row["decided_by"] for row in rows] == ["rule", "model", "rule", "rule", "rule", "rule"]
+
+
+def test_the_rule_cases_hold_from_file_to_file(folder):
+    cases = shutil.copy(Path(__file__).parents[1] / "cases/rules.csv", "rules.csv")
+    with Path(cases).open(encoding="utf-8-sig", newline="") as file:
+        expected = {row["生徒ID"]: row["expected"] for row in csv.DictReader(file)}
+    for row in graded(folder, cases):
+        holds = {
+            "correct": row["verdict"] == "correct" and not row["needs_review"],
+            "review": row["needs_review"],
+            "not-correct": row["verdict"] != "correct",
+        }
+        wanted = expected.pop(row["student"])
+        assert holds.get(wanted, row["verdict"] == wanted), row
+    assert expected == {}
 
 
 def test_marks_in_the_file_are_the_teachers(folder):
