@@ -19,11 +19,15 @@ _DENIAL = re.compile(
     "(?:です|でした|と思う|と思います)?"
 )
 _DENIED_BEFORE = re.compile(r"(?:\bnot|n't) ?$|[非不無反未]$")
+_OR = "または|もしくは|あるいは"
+_LIST_END = "(?:の(?:どれ|どちら|いずれ)か|など)?(?:です)?(?:。|$)"
+# A comma parts guesses only beside another bare name; in prose it parts clauses.
 _GUESS_AFTER = re.compile(
-    f"[、,・/や]|か(?![らなも])|と(?![{HIRAGANA}、,言呼思考書名称])"
-    r"|または|もしくは|あるいは| ?or\b"
+    rf"や|か(?![らなも])|と(?![{HIRAGANA}、,言呼思考書名称])|、?(?:{_OR})| ?or\b"
+    rf"|(?:[、,・/][^{HIRAGANA}、,・/]{{1,20}}){{1,9}}{_LIST_END}"
 )
-_GUESS_BEFORE = re.compile(f"(?:[^{HIRAGANA}][、,・/かやと]|または、?|もしくは、?|あるいは、?|\\bor ?)$")
+_GUESS_BEFORE = re.compile(rf"(?:[^{HIRAGANA}][かやと]|(?:{_OR})、?|\bor ?)$")
+_NAME_BEFORE = re.compile(f"(?:^|[は、,])[^{HIRAGANA}、,]{{1,20}}[、,・/]$")
 _ONE_WORD = re.compile(f"[{KANJI}]{{2}}|[{KATAKANA}ー]{{2}}|[A-Za-z]{{2}}|[-\\d./]\\d|\\d[./]")
 _DOES_SOMETHING = re.compile(
     "(?:[がをはにでへと]|から).*(?:[るたす]|(?<=[^ぁ-ん]ん)だ)(?<!です)(?<!でした)(?<!である)"
@@ -37,7 +41,8 @@ def judge_mention(key: str, answer: str) -> Ruling | None:
     text = _plain(answer)
     terms = [_plain(key), *_same_amounts(key, text)]
     if ruling := _in_text(terms, text):
-        return ruling
+        is_full_name = ruling.reason.code == "longer-word" and f"・{key}" in answer  # パブロ・ピカソ
+        return doubt("in-sentence") if is_full_name else ruling
     if is_number(key):
         return None
     if any(len(sound) > 3 and sound in loosely(answer) for sound in map(loosely, (key, reading(key)))):
@@ -86,7 +91,8 @@ def _in_place(before: str, term: str, after: str) -> Ruling:
     joints = before[-1:] + term[0], term[-1] + after[:1]
     if any(map(_ONE_WORD.fullmatch, joints)) or (len(term) < 3 and has(HIRAGANA, term)):
         return doubt("other-number" if term[0].isdigit() else "longer-word")
-    if _GUESS_AFTER.match(after) or _GUESS_BEFORE.search(before[-6:]):
+    ends_a_list = _NAME_BEFORE.search(before[-22:]) and re.match(_LIST_END, after)
+    if _GUESS_AFTER.match(after) or _GUESS_BEFORE.search(before[-6:]) or ends_a_list:
         return doubt("guesses")
     rest = re.split(r"[。!]|\.(?!\d)", after)[0]
     is_stated = not CLOSING.sub("", rest) or _DOES_SOMETHING.fullmatch(rest)
