@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
@@ -32,6 +33,9 @@ _FOOTER_HEIGHT = 24
 _COLUMN_PERCENTS = (12, 37, 11, 9, 31)
 # Control characters, and those that Qt's documents use for their own structure.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffc]")
+_CHARACTER_MAP = re.compile(rb"beginbfrange.*?endbfrange", re.S)
+_RADICAL = re.compile(rb"<(2[EF][0-9A-F]{2}|2027)>")
+_LOOK_ALIKES = dict(zip("⻑⻄⻘⻤⺠⻝⻩⻨⻭⻯⻲⻫‧", "長西青鬼民食黄麦歯竜亀斉・", strict=True))
 _STYLE = """
 table { border-collapse: collapse; margin-top: 10px; }
 td, th { border: 1px solid #777777; padding: 5px; vertical-align: middle; }
@@ -66,6 +70,8 @@ def _pdf(report: Report, titles: list[str]) -> bytes:
     font = QFont(_FAMILIES)
     font.setPixelSize(12)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    for feature in ("liga", "locl"):  # the glyphs that these swap in cannot be searched for
+        font.setFeature(QFont.Tag(feature), 0)
     means = {name: averages(papers) for name, papers in report.classes.items()}
     with QPainter(writer) as painter:
         painter.setFont(font)
@@ -81,7 +87,18 @@ def _pdf(report: Report, titles: list[str]) -> bytes:
                 if count or number:
                     writer.newPage()
                 _draw_page(painter, document, number, paper)
-    return bytes(buffer.data().data())
+    return _searchable(bytes(buffer.data().data()))
+
+
+def _searchable(pdf: bytes) -> bytes:
+    """Qt labels a glyph with the first character that uses it, so 山田 would be found only as radicals."""
+
+    def relabel(code: re.Match[bytes]) -> bytes:
+        character = chr(int(code[1], 16))
+        usual = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
+        return b"<%04X>" % ord(usual) if len(usual) == 1 else code[0]
+
+    return _CHARACTER_MAP.sub(lambda found: _RADICAL.sub(relabel, found[0]), pdf)
 
 
 def _draw_page(painter: QPainter, document: QTextDocument, number: int, paper: Paper) -> None:

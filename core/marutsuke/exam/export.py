@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from marutsuke.bulk import collector_paused
 from marutsuke.exam import report_sheets
 from marutsuke.exam.export_table import AnswerTable, Field
 from marutsuke.exam.report import Report
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
 
+@collector_paused()
 def export(exam: "Exam", path: Path) -> None:
     write = _WRITERS[check_extension(path, EXTENSIONS)]
     with replacing(path, exam.reading.paths) as file:

@@ -9,6 +9,7 @@ from functools import cached_property
 from statistics import StatisticsError, correlation, fmean
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from marutsuke.bulk import collector_paused
 from marutsuke.exam.values import Result
 from marutsuke.sheets.records import QuestionRecord
 
@@ -79,6 +80,7 @@ class Report:
         self.viewpoints = sorted(viewpoints, key=lambda name: _VIEWPOINT_ORDER.get(name[0], 3))
 
     @classmethod
+    @collector_paused()
     def of(cls, exam: "Exam") -> Self:
         return cls(exam.rows(), [question.record for question in exam.questions])
 

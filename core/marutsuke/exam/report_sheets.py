@@ -115,10 +115,10 @@ def _total(paper: Paper) -> Cell:
 
 def add_item_analysis(book: Workbook, report: Report) -> None:
     columns = [
-        Column(heading(Role.QUESTION), 12, "box text wrap"),
-        Column(heading(Role.KEY), 36, "box text wrap"),
+        Column(heading(Role.QUESTION), 10, "box text wrap"),
+        Column(heading(Role.KEY), 26, "box text wrap"),
         Column(heading(Role.POINTS), 7, "box centre"),
-        Column(tr("Students"), 9, "box centre"),
+        Column(tr("Students"), 8, "box centre"),
         Column(tr("Correct rate"), 9, "box centre percent"),
         Column(tr("Partial rate"), 9, "box centre percent"),
         Column(tr("Blank rate"), 9, "box centre percent"),
@@ -127,8 +127,8 @@ def add_item_analysis(book: Workbook, report: Report) -> None:
         Column(tr("Unconfirmed"), 13, "box centre"),
     ]
     for rank in range(1, WRONG_ANSWERS_LISTED + 1):
-        columns.append(Column(tr("Wrong answer {rank}", rank=rank), 26, "box text wrap"))
-        columns.append(Column(tr("Students"), 9, "box centre"))
+        columns.append(Column(tr("Wrong answer {rank}", rank=rank), 18, "box text wrap"))
+        columns.append(Column(tr("Students"), 8, "box centre"))
     rows = [list(_item_cells(item)) for item in report.items(report.papers)]
     book.add_sheet(tr("Item analysis"), columns, rows, frozen=1, note=discrimination_note())
 

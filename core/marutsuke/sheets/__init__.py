@@ -1,6 +1,6 @@
 """Files to tables and back.
 
-Reading runs formats (bytes to grids) → outline (a sheet's header and columns) → plan (which sheets and
+Reading runs formats (bytes to grids) → layouts (a sheet's header and columns) → plan (which sheets and
 columns count) → assembly (questions, students and answers).
 """
 

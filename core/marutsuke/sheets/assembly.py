@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from marutsuke.bulk import collector_paused
 from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
 from marutsuke.sheets import entries, limits, students, values
@@ -13,6 +14,7 @@ from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.plan import Plan, Sources, make_plan
 from marutsuke.sheets.questions import Questions, complete, question_from
 from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR, AnswerRecord, QuestionRecord, Reading, Table
+from marutsuke.sheets.sittings import number_submissions, settle_absences
 from marutsuke.sheets.students import Sitting
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -25,6 +27,7 @@ _BECOMES_DATE = re.compile(r"\d\d?[/-]\d\d?")
 _MAX_NOTES = 30
 
 
+@collector_paused()
 def assemble(sources: Sources, mapping: Mapping, plan: Plan | None = None) -> Reading:
     plan = plan or make_plan(sources, mapping)
     check_plan(sources, mapping, plan)
@@ -53,11 +56,15 @@ def assemble(sources: Sources, mapping: Mapping, plan: Plan | None = None) -> Re
         "" if outline.layout is Layout.GRADED else name
         for outline, name in zip(outlines, classes, strict=True)
     ]
+    for index, (outline, sheet) in enumerate(zip(outlines, sheets, strict=True)):
+        if classes[index] and students.is_one_paper(outline, sheet.sittings):
+            for sitting in sheet.sittings:
+                sitting.student = classes[index]
+            classes[index] = ""
     students.name_students(sittings, classes, notes)
-    students.settle_absences(
-        sittings, questions.by_id, [outline.layout is Layout.WIDE for outline in outlines]
-    )
-    students.number_submissions(sittings, notes)
+    wide = [outline.layout is Layout.WIDE for outline in outlines]
+    settle_absences(sittings, questions.by_id, wide, notes)
+    number_submissions(sittings, notes)
     _settle_dates(answers, questions.by_id, notes)
     notes += _unused_key_note(plan, questions)
     paths = dict.fromkeys(grid.path for grid in sources.grids + sources.key_grids if grid.path)
@@ -90,7 +97,7 @@ class _Sheet:
         known: dict[int, tuple[QuestionRecord, str]] = {}  # holds each draft, so that its id() stays its own
         for number, row, draft in entries.long_rows(outline, self._questions):
             self.table.rows.append(row)
-            if draft is None:
+            if self._owners.is_heading(number) or draft is None:
                 continue
             sitting = self._owners.read(row, draft.id)
             if id(draft) not in known or not draft.key:
@@ -110,10 +117,15 @@ class _Sheet:
             column: [at for role in KEY_ROLES for at in outline.columns(role, outline.owners[column])]
             for column in drafts
         }
+        points = {column: entries.shown_points(outline, column) for column in drafts}
         known: dict[tuple[object, ...], str] = {}
         for number, row in outline.body():
             self.table.rows.append(row)
-            if self._is_no_student(row, labels, list(drafts)):
+            if (
+                self._owners.is_heading(number)
+                or entries.row_label(row, labels)
+                or entries.is_remark(outline, row, labels)
+            ):
                 continue
             sitting = self._owners.read(row)
             for column, draft in drafts.items():
@@ -124,29 +136,19 @@ class _Sheet:
                         draft.id, zip(roles, cells, strict=True), outline.grid.where(number)
                     )
                     complete(question, draft)
-                    known[name] = self._register(question, sitting, number)
+                    known[name] = self._register(question, sitting, number, points[column])
                 answer = self._answer(known[name], number, row, self._parts[outline.owners[column]])
                 if is_moodle and answer.answer == "-":
                     answer.answer = ""
                 sitting.answers.append(answer)
             yield sitting
 
-    def _is_no_student(self, row: list[str], labels: list[int], answers: list[int]) -> bool:
-        if entries.row_label(row, labels) or any(entries.is_summary(row[index]) for index in labels[:2]):
-            return True
-        written = {cell for cell in row if cell.strip()}
-        if (
-            len(written) == 1
-            and labels
-            and len(row[0]) > 12
-            and " " not in row[0].strip()
-            and not row[0].isascii()
-        ):
-            return True  # a remark under the table
-        return not any(row[index].strip() for index in labels + answers)
-
-    def _register(self, draft: QuestionRecord, sitting: Sitting, number: int) -> str:
+    def _register(
+        self, draft: QuestionRecord, sitting: Sitting, number: int, points: float | None = None
+    ) -> str:
         question = self._plan.keyed(self._outline, draft)
+        if question.points is None:
+            question.points = points
         return self._questions.add(
             question, (self._index, sitting.class_name), self._outline.grid.where(number)
         ).id
@@ -169,7 +171,7 @@ class _Sheet:
                 answer.mark, answer.mark_points = values.parse_mark(row[mark_column])
                 if answer.mark == "partial" and answer.mark_points is None and Role.SCORE in parts:
                     mark_column = parts[Role.SCORE]
-                    answer.mark_points = values.parse_points(row[mark_column])
+                    answer.mark_points = self._partial_points(answer, row, parts)
             except ValueError:
                 raise MarutsukeError(
                     tr(
@@ -182,6 +184,13 @@ class _Sheet:
                     )
                 ) from None
         return answer
+
+    def _partial_points(self, answer: AnswerRecord, row: list[str], parts: dict[Role, int]) -> float | None:
+        points = values.parse_points(row[parts[Role.SCORE]])
+        # Where a ○ or × was changed to △ in Excel, the old score may still stand beside it.
+        was = row[parts[Role.SUGGESTION]].strip() if Role.SUGGESTION in parts else ""
+        most = self._questions.by_id[answer.question].points or 1
+        return None if was not in ("", "△") and points in (0, most) else points
 
     @staticmethod
     def _read_export(answer: AnswerRecord, row: list[str], parts: dict[Role, int]) -> int | None:

@@ -3,7 +3,7 @@
 from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
 from marutsuke.sheets.mapping import Mapping
-from marutsuke.sheets.outline import Layout, Outline, named_columns
+from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.plan import Plan, Sources
 
 
@@ -20,7 +20,7 @@ def check_plan(sources: Sources, mapping: Mapping, plan: Plan) -> None:
                 tr('There is no sheet "{sheet}". The sheets are: {sheets}', sheet=sheet, sheets=sheets)
             )
     for name in mapping.columns:
-        if not any(named_columns(outline, name) for outline in plan.outlines):
+        if not any(outline.named_columns(name) for outline in plan.outlines):
             raise MarutsukeError(
                 tr(
                     '{where}: there is no column "{name}". Give its header or its letter.',

@@ -55,6 +55,7 @@ KEY_ROLES = (
     Role.KIND,
 )
 RESULT_ROLES = tuple(Role)[tuple(Role).index(Role.PROBABILITY) :]
+REPEATABLE_ROLES = (Role.OTHER, Role.ALTERNATIVES, Role.CONDITIONS, Role.ELEMENTS)
 # Ends the header of a column that an export adds, where the input has its own column of that name.
 OWN_SUFFIX = " (Marutsuke)"
 
@@ -79,6 +80,7 @@ _WORDS = {
     Role.TIME: "タイムスタンプ|Timestamp|完了時刻|Completion time|受験完了|Completed|提出日時|"
     "提出時刻|送信日時|"
     "回答日時|解答日時|完了日時|Submitted|Submitted at|Submission time|日時|開始時刻|Start time|開始日時|"
+    "提出時間|送信時刻|回答時刻|入力日時|更新日時|受験日|受験日時|回答日|"
     "Started|Started on|日付|実施日|提出日|時刻|Date|Time",
     Role.ATTENDANCE: "出欠|Attendance|欠席|出欠席|出席|Absent",
     Role.QUESTION: "問題ID|Question ID|設問ID|問題番号|設問番号|問番号|問ID|問題No|設問No|質問ID|質問番号|"
@@ -124,6 +126,7 @@ _REQUEST = re.compile(
     r"^(?:あなたの|自分の|お|ご|whatisyour|(?:please)?(?:enter|select|write)your|your)|"
     r"(?:を(?:半角|数字|で|フルネーム)*(?:入力|記入|選択|選んで|書いて|教えて).*|は(?:何ですか)?)$"
 )
+_NAME_READING = re.compile(r"(?:お?名前|氏名)[(の]?(?:ふりがな|フリガナ|よみがな|かな|カナ|ローマ字)\)?")
 _GRADE_OUT_OF = re.compile(r"(?:評点|評定|grade|q\d+)/[\d,]+")
 
 
@@ -143,7 +146,7 @@ def meaning(header: str) -> tuple[Role, int] | None:
     folded = fold(header)
     if folded in _MEANINGS:
         return _MEANINGS[folded]
-    if _GRADE_OUT_OF.fullmatch(folded):
+    if _GRADE_OUT_OF.fullmatch(folded) or _NAME_READING.fullmatch(folded):
         return Role.OTHER, 0
     if re.search(r"\(\d+\)$", folded):
         return None  # 問(1) is a question of its own
@@ -160,6 +163,11 @@ def meaning(header: str) -> tuple[Role, int] | None:
 def role_of(header: str) -> Role | None:
     found = meaning(header)
     return found[0] if found else None
+
+
+def is_bare_number(header: str) -> bool:
+    """Such a column may count students, questions or only rows."""
+    return fold(header) in ("番号", "no", "id", "#", "number")
 
 
 def heading(role: Role) -> str:

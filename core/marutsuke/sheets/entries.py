@@ -14,9 +14,11 @@ from marutsuke.sheets.questions import Questions, question_from
 from marutsuke.sheets.records import QuestionRecord
 
 _SUMMARY = re.compile(
-    r"(?:全|全体|クラス|学級|グループ|overall|group|class)?(?:平均点?|合計点?|小?計|総計|正答率|正解率|正答者?数|人数|最高点|最低点|"
-    r"以上|average|mean|total|sum)(?:\(.*\))?|[※(].*|注\d*[)]?"
+    r"(?:全|全体|学年|クラス|学級|.{1,4}組|グループ|overall|group|class)?(?:平均点?|合計点?|小?計|総計|正答率|正解率|正答者?数|人数|最高点|最低点|"
+    r"以上|average|mean|total|sum)(?:\(.*\))?|※.*|\(?注\d*\).*|注"
 )
+_POINTS_IN_TITLE = re.compile(r"[(（\[【]\s*(\d{1,3})\s*(?:点|points?|pts?)\s*[)）\]】]\s*$")
+_OUT_OF = re.compile(r"[-\d.]+ / (\d{1,3}(?:\.\d+)?)")
 _MAX_CACHED = 10_000
 
 
@@ -42,9 +44,10 @@ def long_rows(outline: Outline, questions: Questions) -> Iterator[Described]:
     pick = itemgetter(*described, *naming) if naming or described else len
     seen: dict[object, QuestionRecord] = {}
     above: list[str] | None = None
+    stated = _stated_apart(outline, titles, people)
     for number, row in outline.body():
         named = any(row[index].strip() for index in naming)
-        if _is_footnote(row, named, content, people, naming):
+        if _is_footnote(row, named, content, people, naming) or (stated and row_label(row, people)):
             yield Described(number, row, None)
             continue
         # A blank under a question means "as above", which is how merged cells come out in a CSV file.
@@ -68,14 +71,36 @@ def long_rows(outline: Outline, questions: Questions) -> Iterator[Described]:
         if cells not in seen or (outline.layout is Layout.KEY and not titles):
             if len(seen) > _MAX_CACHED:
                 seen.clear()
-            title = "-".join(filled[index].strip() for index in titles if filled[index].strip())
-            question = question_from(
-                title, ((outline.roles[at], filled[at]) for at in described), outline.grid.where(number)
-            )
+            title = _title(filled, titles)
+            facts = [(outline.roles[at], filled[at]) for at in described] + stated.get(title, [])
+            question = question_from(title, facts, outline.grid.where(number))
             if not titles:
-                question.id = _made_up_title(outline, questions, question, number)
+                question.id = _made_up_title(outline, questions, question, number, bool(naming))
             seen[cells] = question
         yield Described(number, row, seen[cells])
+
+
+def _stated_apart(
+    outline: Outline, titles: list[int], people: list[int]
+) -> dict[str, list[tuple[Role, str]]]:
+    """By question, a key that has no column: 模範解答 in a student's place, or above a lone question."""
+    stated: dict[str, list[tuple[Role, str]]] = {}
+    answer = outline.column(Role.ANSWER)
+    if answer is None or Role.KEY in outline.roles:
+        return stated
+    for row in outline.top()[:-1] if not titles else ():
+        written = list(dict.fromkeys(cell for cell in row if cell.strip()))
+        label, *value = written if len(written) > 1 else re.split("[:：]", written[0], maxsplit=1)
+        if (role := role_of(label)) in KEY_ROLES and value:
+            stated.setdefault("", []).append((Role(role), value[0]))
+    for _, row in outline.body():
+        if role := row_label(row, people):
+            stated.setdefault(_title(row, titles), []).append((role, row[answer]))
+    return stated
+
+
+def _title(row: list[str], titles: list[int]) -> str:
+    return "-".join(row[index].strip() for index in titles if row[index].strip())
 
 
 def _is_footnote(
@@ -84,11 +109,11 @@ def _is_footnote(
     if any(row[index].strip() for index in content):
         # A note merged across the whole table is repeated in every column.
         return len(row) > 2 and len(set(row)) == 1 and len(row[0]) > 1
-    if not named and not any(row[index].strip() for index in people):
+    if not named and not any(_has_words(row[index]) for index in people):
         return True
     if people and naming and not named:
         return any(is_summary(row[index]) or len(row[index]) > 20 for index in people)
-    return any(is_summary(row[index]) and not row[index].startswith(("(", "（")) for index in naming[:1])
+    return any(is_summary(row[index]) for index in naming[:1])
 
 
 def _as_above(row: list[str], above: list[str], naming: list[int]) -> list[str]:
@@ -100,10 +125,12 @@ def _as_above(row: list[str], above: list[str], naming: list[int]) -> list[str]:
     return filled
 
 
-def _made_up_title(outline: Outline, questions: Questions, question: QuestionRecord, number: int) -> str:
+def _made_up_title(
+    outline: Outline, questions: Questions, question: QuestionRecord, number: int, is_described: bool
+) -> str:
     if outline.layout is Layout.KEY:
         return questions.title_for(question.text, f"{number}")
-    if question.text or question.key:
+    if is_described:
         return questions.title_for(question.text, question.key)
     return outline.grid.sheet or Path(outline.grid.path).stem or "問1"
 
@@ -123,11 +150,41 @@ def row_label(row: list[str], labels: list[int]) -> Role | None:
     cells = {row[index] for index in labels if index < len(row) and row[index].strip()}
     for cell in cells:
         role = role_of(cell.rstrip("0123456789０１２３４５６７８９①②③"))
+        role = Role.KEY if role is Role.ANSWER and len(cells) == 1 else role
         if role in KEY_ROLES and (
             len(cells) == 1 or not cell.isascii() or " " in cell
         ):  # Key is also a surname
             return role
     return None
+
+
+def is_remark(outline: Outline, row: list[str], labels: list[int]) -> bool:
+    """Whether a wide sheet's row is a total, an average or a note rather than a student's."""
+    people = [index for index in labels if outline.roles[index] in (Role.STUDENT, Role.NAME)]
+    names = [row[index] for index in people if row[index].strip()]
+    if all(map(is_summary, names)) and any(is_summary(row[index]) for index in labels):
+        return True
+    written = {cell.strip() for cell in row} - {""}
+    if len(written) == 1 and labels and re.search("[。、：]|[ぁ-ん].{14}", *written) and not names[1:]:
+        return any(row[index].strip() for index in labels)
+    answers = (row[index] for index in outline.answer_columns())
+    return not any(_has_words(row[index]) for index in labels) and not any(
+        cell.strip("-ー 　") for cell in answers
+    )
+
+
+def _has_words(cell: str) -> bool:
+    """A ruled line has none."""
+    return any(map(str.isalnum, cell))
+
+
+def shown_points(outline: Outline, column: int) -> float | None:
+    """The points that a title states, as in 問1（2点）, or that a Google form gives as "0.00 / 2"."""
+    title = outline.owners[column]
+    parts = outline.columns(Role.OTHER, title) + outline.columns(Role.SCORE, title)
+    scores = (next(outline.cells(index), "") for index in parts)
+    found = _POINTS_IN_TITLE.search(title) or next(filter(None, map(_OUT_OF.fullmatch, scores)), None)
+    return (float(found[1]) or None) if found else None
 
 
 def wide_questions(outline: Outline, is_key: bool = False) -> dict[int, QuestionRecord]:

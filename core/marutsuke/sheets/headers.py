@@ -12,7 +12,7 @@ _CIRCLED = {0x2460 + index: f"({index + 1})" for index in range(20)}
 _NUMBERED = re.compile(
     r"(?P<word>大問|設問|問題|質問|問い?|第|question|q|no)?\.?\s*"
     r"(?P<number>(?:\d{1,3}(?![\d.]\d)|[一二三四五六七八九十]{1,3}|\(\d{1,3}\))問?"
-    r"(?:\s*(?:[-_.]\d{1,2}(?!\d)|問\d{1,2}|\(\w{1,2}\)|[a-zア-ン]$))*)(?P<rest>.*)",
+    r"(?:\s*(?:[-_.]\d{1,2}(?!\d)|問\d{1,2}|-?\((?!\d点)\w{1,2}\)|[a-zア-ン]$))*)(?P<rest>.*)",
     re.S,
 )
 # A column about one question: "X [スコア]", "点数 - X", "問1 正誤", "正解 1".
@@ -77,6 +77,8 @@ def header_score(row: list[str]) -> int:
     named = [cell for cell in numbered if not cell.strip().isdigit()]
     # Bare numbers are more often answers than titles.
     questions = len(named) if len(named) > 1 or roles & {*IDENTITY_ROLES} else 0
+    if roles == {Role.KEY} and len(cells) == 1 and not row[0].strip():
+        return 2  # a key whose column of numbers has no header
     if not roles & {*IDENTITY_ROLES, Role.ANSWER, Role.QUESTION} and len(roles) < 2:
         return 1 if len(named) > 1 or (named and len(cells) == 1 and len(named[0]) < 6) else 0
     return 2 * len(roles) + min(questions, 3) + (len(cells) > 1) + (Role.ANSWER in roles)

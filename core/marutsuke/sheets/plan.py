@@ -12,9 +12,10 @@ from marutsuke.sheets.formats import read_file
 from marutsuke.sheets.formats.delimited import read_delimited
 from marutsuke.sheets.grid import Grid
 from marutsuke.sheets.headers import is_numbered, question_number
+from marutsuke.sheets.layouts import outline_of
 from marutsuke.sheets.limits import MAX_BYTES, check_size
 from marutsuke.sheets.mapping import Mapping
-from marutsuke.sheets.outline import Layout, Outline, outline_of
+from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.questions import Key, Questions, complete
 from marutsuke.sheets.records import QuestionRecord
 
@@ -82,6 +83,11 @@ def make_plan(sources: Sources, mapping: Mapping) -> Plan:
     plain = Mapping(known=mapping.known)
     outlines = [outline_of(grid, plain) for grid in sources.grids]
     key_outlines = [outline_of(grid, plain, is_key=True) for grid in sources.key_grids]
+    if not key_outlines and any(_names_students(outline) for outline in outlines):
+        outlines = [
+            outline_of(outline.grid, plain, is_key=True) if _may_be_key(outline) else outline
+            for outline in outlines
+        ]
     if mapping.columns or mapping.header_row is not None:
         # "Column C holds the answers" is not said of the key sheet beside them.
         keys = [_is_key_sheet(outline) and outline.grid.sheet not in mapping.sheets for outline in outlines]
@@ -100,6 +106,19 @@ def make_plan(sources: Sources, mapping: Mapping) -> Plan:
         if outline.layout is Layout.WIDE:
             _choose_questions(plan, outline)
     return plan
+
+
+def _names_students(outline: Outline) -> bool:
+    return bool({Role.STUDENT, Role.NAME, Role.EMAIL} & {*outline.roles} and outline.answer_columns())
+
+
+def _may_be_key(outline: Outline) -> bool:
+    """解答 is also what answer books call the key: here it is given once a question, and by nobody."""
+    titles = outline.columns(Role.QUESTION) or outline.columns(Role.TEXT)
+    if outline.layout is not Layout.LONG or Role.KEY in outline.roles or _names_students(outline):
+        return False
+    names = [tuple(row[index] for index in titles) for _, row in outline.body()]
+    return bool(titles) and len(set(names)) == len(names)
 
 
 def _key_in(outlines: list[Outline], given: bool) -> Key:
@@ -178,18 +197,21 @@ def _choose_questions(plan: Plan, outline: Outline) -> None:
         if is_spare and cell.strip() and plan.entry(outline, cell):
             outline.roles[index], outline.owners[index] = Role.ANSWER, cell.strip()
     key = next((key for key in (plan.given_key, *plan.own_keys.values()) if key.questions), None)
+    columns = outline.answer_columns()
     if key is None and Role.KEY not in outline.roles:
-        return
+        # With no key, only what stands before 問1 is known to be something else.
+        first = next((index for index in columns if is_numbered(outline.owners[index])), 0)
+        columns = [index for index in columns if index < first]
     unknown = [
         index
-        for index in outline.answer_columns()
+        for index in columns
         if not plan.entry(outline, outline.owners[index])
         and not outline.columns(Role.KEY, outline.owners[index])
     ]
     if key:
         unknown = _pair_by_order(plan, outline, key, unknown)
     for index in unknown:
-        is_unused = not any(row[index].strip() for _, row in outline.body())
+        is_unused = not any(outline.cells(index))
         if index not in outline.chosen and (is_unused or not _is_question(plan, outline, index)):
             plan.notes.append(
                 tr(

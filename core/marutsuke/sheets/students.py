@@ -1,4 +1,4 @@
-"""Who each row belongs to: classes, students who share a number, absences and repeated submissions."""
+"""Who each row belongs to: classes, and students who share a number."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from marutsuke.sheets import values
 from marutsuke.sheets.columns import Role, fold
 from marutsuke.sheets.grid import Grid
 from marutsuke.sheets.outline import Layout, Outline
-from marutsuke.sheets.records import NOTICE_RESUBMITTED, AnswerRecord, QuestionRecord
+from marutsuke.sheets.records import AnswerRecord
 
 _CLASS_NAME = re.compile(r"(?:\d+年\s*)?(?:\d+|[A-ZＡ-Ｚ])組|^\d-[\dA-Z]$|^[Cc]lass\s?\w{1,2}$")
 _FIELDS = (
@@ -61,6 +61,13 @@ class RowOwners:
         self._may_continue = outline.layout is Layout.LONG
         self._last: Sitting | None = None
         self._asked: set[str] = set()
+        self._headings = {} if self._verdict is not None else _class_headings(outline)
+        self._section = self._headings.get(0, "")
+
+    def is_heading(self, number: int) -> bool:
+        """Whether this row names the class of the rows below it. Ask of every row, in order."""
+        self._section = self._headings.get(number, self._section)
+        return number in self._headings
 
     def read(self, row: list[str], question: str = "") -> Sitting:
         student, name, given, group, year, email, time, attendance = (
@@ -71,9 +78,14 @@ class RowOwners:
             return Sitting(group, student, name, "", "", absent, self._table)
         absent = bool(attendance) and self._means_absent(attendance)
         absent = absent or any(values.says_absent(row[column]) for column in self._remarks)
+        if "欠" in name or "転" in name:
+            bare, remark = (*re.split(r"\s*[(（]", name, maxsplit=1), name)[:2]
+            if values.says_absent(remark):
+                name, absent = bare, True
+        name, email = ("" if values.says_nobody(cell) else cell for cell in (name, email))
         if given:
             name = f"{given} {name}" if name.isascii() else f"{name} {given}"
-        group, year = self._or_above(Role.CLASS, group), self._or_above(Role.YEAR, year)
+        group, year = self._or_above(Role.CLASS, group) or self._section, self._or_above(Role.YEAR, year)
         last = self._last
         if not (student or name or email) and self._may_continue and last and question not in self._asked:
             # A student's number is written once, over all their questions.
@@ -101,9 +113,34 @@ def _is_written_once(outline: Outline, role: Role) -> bool:
     column = outline.column(role)
     if column is None:
         return False
-    cells = [row[column].strip() for row in outline.grid.rows[outline.body_index :] if column < len(row)]
-    written = [cell for cell in cells if cell]
-    return len(written) == len(set(written)) and 2 * len(written) <= len(cells)
+    written = list(outline.cells(column))
+    return (
+        len(written) == len(set(written)) and 2 * len(written) <= len(outline.grid.rows) - outline.body_index
+    )
+
+
+def _class_headings(outline: Outline) -> dict[int, str]:
+    """Where classes follow one another down a sheet, each one's name by its row; the first is at 0."""
+    rows, headings = outline.grid.rows, {}
+    for index, row in enumerate(rows):
+        if "" in row or len(row) == 1 or row[0] == row[1]:
+            written = {*row} - {""}
+            found = _CLASS_NAME.search(written.pop().strip()) if len(written) == 1 else None
+            if found and index < outline.body_index:
+                headings[0] = found[0]
+            elif found and (
+                rows[outline.header_index] in rows[index + 1 : index + 4]
+                or (found[0] == found.string and 0 in headings)
+            ):
+                headings[outline.grid.numbers[index]] = found[0]
+    return headings if any(headings) else {}
+
+
+def is_one_paper(outline: Outline, sittings: list[Sitting]) -> bool:
+    """Whether a sheet holds one unnamed student's answers, as when each hands in a file."""
+    asked = [answer.question for sitting in sittings for answer in sitting.answers]
+    nameless = not any(sitting.student or sitting.name or sitting.email for sitting in sittings)
+    return Role.QUESTION in outline.roles and nameless and len(set(asked)) == len(asked) > 1
 
 
 def _class_name(year: str, group: str) -> str:
@@ -181,54 +218,3 @@ def _is_same_person(first: Sitting, second: Sitting) -> bool:
     if "@" in first.email and "@" in second.email:
         return first.email.casefold() == second.email.casefold()
     return not first.name or not second.name or fold(first.name) == fold(second.name)
-
-
-def settle_absences(sittings: list[Sitting], questions: dict[str, QuestionRecord], wide: list[bool]) -> None:
-    """A student is absent where a column says so, or where 欠席 is all that they wrote."""
-    papers: dict[object, list[AnswerRecord]] = {}
-    for sitting in sittings:
-        for answer in sitting.answers:
-            answer.absent = sitting.absent
-            paper = id(sitting) if wide[sitting.table] else (sitting.table, answer.class_name, answer.student)
-            papers.setdefault(paper, []).append(answer)
-    for answers in papers.values():
-        written = [answer for answer in answers if answer.answer.strip()]
-        if written and all(values.says_absent(answer.answer) for answer in written):
-            # 欠席 may be the very word that a question asks for.
-            keys = [questions[answer.question] for answer in written]
-            if not all(any(map(values.says_absent, (key.key, *key.alternatives))) for key in keys):
-                for answer in answers:
-                    answer.absent = True
-
-
-def number_submissions(sittings: list[Sitting], notes: list[str]) -> None:
-    """Number each student's answers to one question in time order, and flag those that differ."""
-    given: dict[tuple[str, str, str], list[tuple[Sitting, AnswerRecord]]] = {}
-    for sitting in sittings:
-        for answer in sitting.answers:
-            given.setdefault((answer.class_name, answer.student, answer.question), []).append(
-                (sitting, answer)
-            )
-    repeaters: dict[str, None] = {}
-    parse_time = lru_cache(maxsize=None)(values.parse_time)
-    for (group, student, _), repeats in given.items():
-        if len(repeats) == 1:
-            continue
-        if all(sitting.time and parse_time(sitting.time) for sitting, _ in repeats):
-            repeats.sort(key=lambda repeat: parse_time(repeat[0].time) or 0)
-        repeats.sort(key=lambda repeat: repeat[1].submission)  # as an earlier export numbered them
-        differ = len({answer.answer for _, answer in repeats if not answer.absent}) > 1
-        for number, (_, answer) in enumerate(repeats, 1):
-            answer.submission = number
-            if differ and not answer.notice:
-                answer.notice = NOTICE_RESUBMITTED
-        repeaters[f"{group} {student}".strip()] = None
-    if repeaters:
-        notes.append(
-            tr(
-                "These students submitted more than once: {students}. Every submission is "
-                "kept, and the latest "
-                "counts unless you choose another.",
-                students=", ".join(list(repeaters)[:10]) + "…" * (len(repeaters) > 10),
-            )
-        )

@@ -40,7 +40,26 @@ _MARKS = {
     for word in words.split()
 }
 _ABSENT = frozenset(
-    ("欠席", "欠", "公欠", "病欠", "出停", "出席停止", "忌引", "忌引き", "未受験", "欠試", "欠課", "absent")
+    (
+        "欠席",
+        "欠",
+        "公欠",
+        "病欠",
+        "出停",
+        "出席停止",
+        "忌引",
+        "忌引き",
+        "未受験",
+        "未提出",
+        "不受験",
+        "休",
+        "休み",
+        "転出",
+        "欠番",
+        "欠試",
+        "欠課",
+        "absent",
+    )
 )
 _AMOUNT = r"(\d{1,6}(?:\.\d+|,\d\d?)?|\.\d+) ?(?:点|pts?|points?)?"
 
@@ -87,6 +106,11 @@ def says_absent(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def _folds_to_absent(cell: str) -> bool:
     return fold(cell).strip("()[]【】<>") in _ABSENT
+
+
+def says_nobody(cell: str) -> bool:
+    """What a form records of someone who did not sign in."""
+    return cell.casefold() in ("anonymous", "匿名")
 
 
 def parse_time(cell: str) -> datetime | None:

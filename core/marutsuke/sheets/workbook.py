@@ -1,6 +1,7 @@
 """Writing workbooks that print well. Text is always written as text, never as a formula or a link."""
 
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -37,7 +38,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "doubt": {"bg_color": "#FFF2CC"},
 }
 _LOOKS = {
-    **dict.fromkeys((Role.TEXT, Role.KEY, Role.ANSWER), (40, "text wrap")),
+    **dict.fromkeys((Role.KEY, Role.ANSWER), (36, "text wrap")),
+    Role.TEXT: (24, "text"),  # wrapped, a reading passage would make every row a page tall
     **dict.fromkeys((Role.ALTERNATIVES, Role.ELEMENTS, Role.REASON, Role.COMMENT), (28, "text wrap")),
     **dict.fromkeys((Role.NAME, Role.EMAIL, Role.TIME), (18, "text")),
     **dict.fromkeys((Role.MARK, Role.VERDICT, Role.SUGGESTION, Role.DECIDED_BY), (11, "text centre")),
@@ -45,8 +47,10 @@ _LOOKS = {
     Role.PROBABILITY: (12, "centre percent"),
 }
 _A4 = 9
+_LINE_POINTS = 16
+_MOST_LINES = 8
 # In characters. A wider sheet is printed sideways; one wider still, over several pages.
-_UPRIGHT_WIDTH = 110
+_UPRIGHT_WIDTH = 150
 _PAGE_WIDTH = 280
 _SHEET_NAME_LENGTH = 31
 _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\'\x00-\x1f\ud800-\udfff]")
@@ -79,9 +83,13 @@ class Workbook:
             # A border on the whole column would run down a million rows.
             sheet.set_column(index, index, width, self._format(style.replace("box", "").replace("total", "")))
             _write(sheet, 0, index, header, self._format("header"))
+        sheet.set_row(0, _height(columns, (column.header for column in columns)))
         boxes = [self._format(column.style) if "box" in column.style else None for column in columns]
+        is_fitted = any("box" in column.style and "wrap" in column.style for column in columns)
         last = 0
         for last, row in enumerate(rows, 1):
+            if is_fitted:
+                sheet.set_row(last, _height(columns, row))
             for index, cell in enumerate([*row, *[None] * (len(columns) - len(row))]):
                 if isinstance(cell, Styled):
                     style = self._format(f"{columns[index].style} {cell.style}")
@@ -98,8 +106,19 @@ class Workbook:
     def _format(self, style: str) -> Any:
         if style not in self._formats:
             properties = {key: value for name in style.split() for key, value in _STYLES[name].items()}
-            self._formats[style] = self._book.add_format({"valign": "vcenter", **properties})
+            self._formats[style] = self._book.add_format({"valign": "top", **properties})
         return self._formats[style]
+
+
+def _height(columns: Sequence[Column], cells: Iterable[Cell]) -> float:
+    """For a row that is meant to be printed, since LibreOffice does not fit one to its text."""
+    most = 1
+    for column, cell in zip(columns, cells, strict=False):
+        if isinstance(cell, str):
+            # Shift_JIS has as many bytes as a character is wide.
+            widths = (len(line.encode("cp932", "replace")) for line in cell.split("\n"))
+            most = max(most, sum(math.ceil(width / column.width) or 1 for width in widths))
+    return _LINE_POINTS * min(most, _MOST_LINES) + 4
 
 
 def _set_up_pages(sheet: Any, width: float, frozen: int) -> None:

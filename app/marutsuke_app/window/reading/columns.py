@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QTableWidget
 from marutsuke.language import tr
 from marutsuke.sheets.columns import RESULT_ROLES, Role, heading
 from marutsuke.sheets.grid import column_letter
+from marutsuke.sheets.headers import question_part
 from marutsuke.sheets.outline import Outline
 from marutsuke_app.window.reading.cells import set_up, text_cell
 
@@ -30,14 +31,16 @@ class ColumnTable(QTableWidget):
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Tab goes from one choice to the next
         self.setAccessibleName(tr("Columns"))
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a form's headers differ only at the end
 
     def show_outline(self, outline: Outline) -> None:
         self.setRowCount(len(outline.header))
         sample = [row for _, row in islice(outline.body(), _SAMPLE_ROWS)]
         for index, (header, role) in enumerate(zip(outline.header, outline.roles, strict=True)):
             cells = dict.fromkeys(row[index] for row in sample if row[index].strip())
-            for column, text in enumerate((column_letter(index), header, " ｜ ".join(islice(cells, 4)))):
+            # A form repeats the whole question in the headers of its score and feedback.
+            part = question_part(header) if role is Role.OTHER else None
+            title = f"└ {part[2]}" if part else header
+            for column, text in enumerate((column_letter(index), title, " ｜ ".join(islice(cells, 4)))):
                 item = text_cell(text)
                 if role is Role.OTHER:
                     item.setForeground(self.palette().placeholderText())

@@ -25,8 +25,10 @@ from marutsuke import sheets
 from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
 from marutsuke.sheets import Mapping, Reading, Role, Sources
+from marutsuke.sheets.columns import REPEATABLE_ROLES
+from marutsuke.sheets.layouts import outline_of
 from marutsuke.sheets.mapping import NO_HEADER
-from marutsuke.sheets.outline import REPEATABLE_ROLES, Layout, Outline, outline_of
+from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.plan import make_plan
 from marutsuke_app.window.latest import Latest
 from marutsuke_app.window.reading.columns import ColumnTable

@@ -4,6 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
+from marutsuke.bulk import collector_paused
 from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
 from marutsuke.sheets import limits
@@ -15,6 +16,7 @@ _ZIP = b"PK\x03\x04"
 _COMPOUND_DOCUMENT = b"\xd0\xcf\x11\xe0"
 
 
+@collector_paused()
 def read_file(path: Path) -> list[Grid]:
     """The sheets that hold anything."""
     data = _read_bytes(path)

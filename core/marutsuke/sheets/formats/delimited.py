@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from marutsuke.errors import MarutsukeError
@@ -11,10 +12,11 @@ from marutsuke.language import tr
 from marutsuke.sheets import limits
 from marutsuke.sheets.columns import Role, role_of
 from marutsuke.sheets.grid import Grid
-from marutsuke.sheets.headers import header_score
+from marutsuke.sheets.headers import HEADER_SEARCH_ROWS, header_score
 from marutsuke.sheets.writing import unguard
 
 _SAMPLE_CHARACTERS = 50_000
+_KEPT_DIGITS = re.compile(r'^="([\d/-]+)"$')  # how school systems keep Excel from changing 0101
 _TAB_CELL_IN_QUOTES = re.compile(r'(?<![^\t\r\n])(?:("(?:[^"]++|"")*+")(?![^\t\r\n])|"[^\t\r\n]*)')
 
 
@@ -37,13 +39,17 @@ def read_delimited(text: str, path: str) -> Grid:
     grid = Grid(path, delimited=True)
     text = text.removeprefix("\ufeff")
     sample = text[:_SAMPLE_CHARACTERS]
-    delimiter = max("\t,;", key=lambda candidate: _plausibility(sample, candidate))
+    headers = {delimiter: _likeliest_header(sample, delimiter) for delimiter in "\t,;"}
+    delimiter = max(headers, key=lambda delimiter: _plausibility(headers[delimiter]))
+    is_spaced = all(cell.startswith(" ") for cell in headers[delimiter][1:] or [""])  # typed as "a, b, c"
     limits.check_extent(grid.where(), text.count(delimiter) + text.count("\n") + text.count("\r") // 2)
     if delimiter == "\t":
         text = _TAB_CELL_IN_QUOTES.sub(_requote, text)
     number = 0
     try:
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+        rows = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+        )
         for number, row in enumerate(rows, 1):
             if len(row) > limits.MAX_COLUMNS:
                 limits.check_extent(grid.where(number), 0, len(row))
@@ -60,6 +66,8 @@ def read_delimited(text: str, path: str) -> Grid:
         ) from error
     if grid.rows and "'" in text and _is_our_own(grid.rows[0]):
         grid.rows = [[unguard(cell) for cell in row] for row in grid.rows]
+    elif '="' in text:
+        grid.rows = [[_KEPT_DIGITS.sub(r"\1", cell) for cell in row] for row in grid.rows]
     return grid
 
 
@@ -69,13 +77,17 @@ def _is_our_own(header: list[str]) -> bool:
     return {Role.VERDICT, Role.DECIDED_BY} <= roles or {Role.KEY, Role.KIND} <= roles
 
 
-def _plausibility(sample: str, delimiter: str) -> tuple[int, int]:
+def _plausibility(row: list[str]) -> tuple[int, int]:
     """Answers are full of commas, so the separator is the one that splits a header into known words."""
-    best = (0, 0)
+    return header_score(row[: limits.MAX_COLUMNS]), len(row)
+
+
+def _likeliest_header(sample: str, delimiter: str) -> list[str]:
+    best: list[str] = []
     with suppress(csv.Error):
         rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter)
-        for _, row in zip(range(30), rows, strict=False):
-            best = max(best, (header_score(row[: limits.MAX_COLUMNS]), len(row)))
+        for row in islice(rows, HEADER_SEARCH_ROWS):
+            best = max(best, row, key=_plausibility)
     return best
 
 

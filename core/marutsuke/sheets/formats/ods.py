@@ -11,6 +11,7 @@ from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 _WHITE_SPACE = {_TEXT + "s": " ", _TEXT + "tab": "\t", _TEXT + "line-break": "\n"}
@@ -21,10 +22,15 @@ def read_ods(path: Path, archive: ZipFile) -> list[Grid]:
     if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
         raise cells.password_protected(path)
     sheets: list[_Sheet] = []
+    hiding_styles = set()
     with archive.open("content.xml") as content:
         for event, node in iterparse(content, ("start", "end")):
             if event == "start" and node.tag == _TABLE + "table":
-                sheets.append(_Sheet(Grid(str(path), node.get(_TABLE + "name", "")), sheets[-1:]))
+                hidden = node.get(_TABLE + "style-name") in hiding_styles
+                sheets.append(_Sheet(Grid(str(path), node.get(_TABLE + "name", ""), hidden), sheets[-1:]))
+            elif event == "end" and node.tag == _STYLE + "style":
+                if any(child.get(_TABLE + "display") == "false" for child in node):
+                    hiding_styles.add(node.attrib[_STYLE + "name"])
             elif event == "end" and node.tag == _TABLE + "table-row":
                 sheets[-1].add_row(node)
                 node.clear()
@@ -77,7 +83,8 @@ class _Sheet:
 
     def _cell_text(self, cell: Element) -> str:
         text = "\n".join(self._paragraph_text(paragraph) for paragraph in cell.iterfind(_TEXT + "p"))
-        return text or cell.get(_OFFICE + "value") or cell.get(_OFFICE + "date-value", "")
+        number = cell.get(_OFFICE + "value") or cell.get(_OFFICE + "date-value")
+        return text if number is None else text.strip() or number
 
     def _paragraph_text(self, node: Element) -> str:
         if node.tag in _WHITE_SPACE:
