@@ -15,6 +15,7 @@ class Word(NamedTuple):
     lemma: str
     part_of_speech: str
     start: int
+    base: str  # as spelled here, but not inflected
 
 
 def words(text: str) -> list[Word]:
@@ -25,7 +26,8 @@ def words(text: str) -> list[Word]:
         position += len(node.white_space)
         feature = node.feature
         reading = jaconv.kata2hira(feature.kana or node.surface)
-        found.append(Word(node.surface, reading, feature.lemma or node.surface, feature.pos1, position))
+        lemma, base = feature.lemma or node.surface, feature.orthBase or node.surface
+        found.append(Word(node.surface, reading, lemma, feature.pos1, position, base))
         position += len(node.surface)
     return found
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from marutsuke.exam.merge import MergeSummary
     from marutsuke.sheets import Reading, Sources
 
-SAMPLE = SAMPLES / "sample-test.csv"
+SAMPLE = (SAMPLES / "sample-test.csv").resolve()
 _SPREADSHEETS = "*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt"
 Given = list[Path] | str  # files, or pasted cells
 
@@ -68,7 +68,7 @@ class Opener:
         paths = sorted(path.resolve() for path in paths)
         if not paths or self._desk.task:
             return
-        if paths[0].parent not in (SAMPLE.resolve().parent, recent.recovery_folder()):
+        if paths[0].parent not in (SAMPLE.parent, recent.recovery_folder()):
             set_preference("folder", str(paths[0].parent))
         names = [str(path) for path in paths]
         kept = [entry for entry in recent.recent_tests() if entry.grading]
@@ -170,7 +170,9 @@ class Opener:
                 "Every answer in the file already has a mark, so those marks are only compared with the "
                 "AI's. To count them as your own, turn off “Only compare with the file's marks”."
             )
-            self._tell([compared, *reading.notes] if exam.ignore_marks else reading.notes)
+            sample = tr("In this sample, four students are already marked. Try “2  Check the doubts” next.")
+            remarks = {compared: exam.ignore_marks, sample: given == [SAMPLE]}
+            self._tell([text for text, applies in remarks.items() if applies] + reading.notes)
 
         self._read(given, create, _lacks_a_key)
 
@@ -207,7 +209,7 @@ def choose_grading_file(window: QWidget, title: str) -> Path | None:
 
 
 def _title_of(paths: list[Path]) -> str:
-    return tr("Sample test") if paths == [SAMPLE.resolve()] else paths[0].stem
+    return tr("Sample test") if paths == [SAMPLE] else paths[0].stem
 
 
 def _lacks_a_key(reading: Reading) -> bool:

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from marutsuke_resources import ICONS
+
 _FONTS = ["Yu Gothic UI", "Meiryo UI", "Hiragino Sans", "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic"]
 _LEAST_POINT_SIZE = 10
 
@@ -65,6 +67,7 @@ QLabel[role=hero] {{ font-size: {hero}pt; font-weight: bold; }}
 QLabel[role=title] {{ font-size: {title}pt; font-weight: bold; }}
 QLabel[role=agreeing] {{ background: {c.window}; border: 1px solid {c.card}; }}
 QLabel[role=differing] {{ background: {c.doubt}; border: 1px solid {c.card}; }}
+QLabel[role=key] {{ font-size: {key}pt; font-weight: bold; }}
 QLabel[role=heading] {{ font-weight: bold; }}
 QLabel[role=muted] {{ color: {c.muted}; }}
 QLabel[role=small] {{ color: {c.muted}; font-size: {small}pt; }}
@@ -94,7 +97,23 @@ QPushButton[role=link]:hover, QPushButton[role=link]:focus {{ border-color: {c.a
 QPushButton[role=link]:disabled {{ color: {c.disabled}; }}
 QPushButton::menu-indicator {{ width: 0; }}
 QLineEdit[role=search] {{ border: 1px solid {c.border}; border-radius: 6px; padding: 4px 6px; }}
-QLineEdit[role=search]:focus {{ border-color: {c.accent}; }}
+QCheckBox::indicator, QRadioButton::indicator {{
+    width: 13px; height: 13px; border: 1px solid {c.muted}; border-radius: 3px; background: {c.card}; }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QCheckBox::indicator:checked, QRadioButton::indicator:checked {{
+    background: {ticked}; border-color: {c.accent}; image: url("{icons}/tick.svg"); }}
+QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {c.text}; }}
+QComboBox {{
+    background: {c.card}; border: 1px solid {c.border}; border-radius: 6px; padding: 4px 4px 4px 8px; }}
+QComboBox::drop-down {{ border: none; width: 18px; }}
+QComboBox::down-arrow {{ image: url("{icons}/down.svg"); width: 11px; }}
+QComboBox QAbstractItemView {{ background: {c.card}; }}
+QSlider::groove:horizontal {{ background: {c.border}; height: 4px; border-radius: 2px; }}
+QSlider::handle:horizontal {{
+    background: {c.accent}; border: 2px solid {c.card}; width: 16px; margin: -8px 0; border-radius: 10px; }}
+QSlider::handle:horizontal:focus {{ border-color: {c.text}; }}
+QSlider:horizontal {{ min-height: 22px; }}
+QComboBox:focus, QLineEdit[role=search]:focus {{ border-color: {c.accent}; }}
 QTabBar[role=steps]::tab {{
     color: {c.muted}; padding: 8px 14px; border-bottom: 3px solid transparent; font-weight: bold; }}
 QTabBar[role=steps]::tab:hover {{ color: {c.text}; }}
@@ -127,7 +146,15 @@ def apply_theme(application: QApplication, choice: str) -> None:
     font.setFamilies([*_FONTS, font.family()])
     size = max(font.pointSize(), _LEAST_POINT_SIZE)
     font.setPointSize(size)
-    sheet = _STYLE.format(c=chosen, small=size - 1, title=size + 3, hero=size + 10)
+    sheet = _STYLE.format(
+        c=chosen,
+        ticked=LIGHT.accent,
+        icons=ICONS.as_posix(),
+        key=size + 2,
+        small=size - 1,
+        title=size + 3,
+        hero=size + 10,
+    )
     if sheet != application.styleSheet():
         application.setStyleSheet("")
         application.setStyle("Fusion")

@@ -46,7 +46,7 @@ def explain(question: Question, position: int) -> Explanation:
         ),
         default=[],
     )
-    has = {word.surface: bool(_forms([word]) & own_forms) for word in wanted}
+    has = _as_read(wanted, [bool(_forms([word]) & own_forms) for word in wanted])
     wanted_forms = _forms(wanted)
     logits = question.findings.element_logits[row]
     return Explanation(
@@ -87,6 +87,18 @@ def _content_words(text: str) -> list[Word]:
         and word.lemma not in _EMPTY_LEMMAS
         and word.surface.lower() not in _EMPTY_ENGLISH
     ]
+
+
+def _as_read(found: list[Word], present: list[bool]) -> dict[str, bool]:
+    """Words as a reader would name them: 冷やす for 冷やさ, and 水蒸気 for 水 and 蒸気."""
+    named: list[tuple[str, bool]] = []
+    noun_end = None
+    for word, has in zip(found, present, strict=True):
+        is_noun = word.part_of_speech == "名詞"
+        joins = is_noun and word.start == noun_end and named[-1][1] == has
+        named.append(((named.pop()[0] if joins else "") + word.base, has))
+        noun_end = word.start + len(word.surface) if is_noun else None
+    return dict(named)
 
 
 def _forms(found: list[Word]) -> set[str]:

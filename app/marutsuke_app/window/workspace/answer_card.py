@@ -1,7 +1,6 @@
 """One answer, large, with the suggested mark and the reasons for it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
 
 from marutsuke.exam import AnswerGroup
 from marutsuke.language import tr
@@ -10,26 +9,23 @@ from marutsuke_app.window.widgets import Card, column, holder, label, row
 from marutsuke_app.window.workspace import marks
 from marutsuke_app.window.workspace.why import RichText, answer_html, reasons, reasons_html
 
+_LONG = 160
+
 
 class AnswerCard(Card):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
-        self.students, self.answer, self.why = label(role="muted"), RichText(), RichText()
-        font = QFont(self.font())
-        font.setPointSize(font.pointSize() + 7)
-        self.answer.setFont(font)
+        self.students, self.answer = label(role="muted"), RichText()
         self.source, self.picture = label(role="muted"), label()
         self.verdict, self.chance = label(role="heading"), label(role="muted")
         for each in (self.source, self.picture, self.verdict, self.chance):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         suggestion = holder(column(self.source, self.picture, self.verdict, self.chance, None, gap=4))
-        suggestion.setFixedWidth(self.fontMetrics().horizontalAdvance("あ") * 12)
-        left = column(self.students, self.answer, self.why)
-        left.setStretchFactor(self.answer, 1)
-        left.setStretchFactor(self.why, 1)
-        self.fill(layout := row(left, suggestion, gap=16))
-        layout.setContentsMargins(20, 14, 12, 12)
+        suggestion.setFixedWidth(self.fontMetrics().horizontalAdvance("あ") * 11)
+        self.fill(layout := row(suggestion, column(self.students, self.answer, gap=0), gap=12))
+        layout.setContentsMargins(8, 18, 16, 10)
+        layout.setStretch(1, 1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def show_answer(self, group: AnswerGroup) -> None:
@@ -38,10 +34,9 @@ class AnswerCard(Card):
         self.students.setText(
             marks.students_text(exam.question(group.question), group.position, self._desk.hide_names)
         )
-        self.answer.setHtml(
-            answer_html(group.answer if group.answer.strip() else tr("(no answer)"), why.shared_spans)
-        )
-        self.why.setHtml(reasons_html(reasons(group, why), compact=False))
+        text = group.answer if group.answer.strip() else tr("(no answer)")
+        large = answer_html(text, why.shared_spans, self.font().pointSize() + (8 if len(text) < _LONG else 3))
+        self.answer.setHtml(large + reasons_html(reasons(group, why), compact=False))
         sources = {"teacher": tr("Your mark"), "rule": tr("By rule"), "model": tr("The AI suggests")}
         self.source.setText(sources[group.decided_by])
         self.picture.setPixmap(marks.mark_picture(group.verdict, 56, marks.is_firm(group)))

@@ -13,6 +13,7 @@ from PySide6.QtCore import (
     QRectF,
     QSize,
     Qt,
+    Signal,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QTextOption
 from PySide6.QtWidgets import (
@@ -54,7 +55,7 @@ class Column(IntEnum):
     STATUS = 7
 
 
-_EMS = {Column.QUESTION: 6, Column.MARK: 5, Column.COUNT: 4, Column.STUDENTS: 7, Column.STATUS: 6.5}
+_EMS = {Column.QUESTION: 6, Column.MARK: 5, Column.COUNT: 3, Column.STUDENTS: 6.5, Column.STATUS: 6}
 
 
 def file_marks_text(question: Question, position: int) -> str:
@@ -184,6 +185,8 @@ class _Cells(QStyledItemDelegate):
 
 
 class AnswerTable(QTableView):
+    resized = Signal()
+
     def __init__(self, desk: Desk, columns: Sequence[Column], rows_together: int = 1) -> None:
         super().__init__()
         self.rows_together = rows_together
@@ -211,7 +214,7 @@ class AnswerTable(QTableView):
         em = self.fontMetrics().horizontalAdvance("あ")
         for column in Column:
             if column != Column.ANSWER:
-                self.setColumnWidth(column, int(em * _EMS.get(column, 7.5)))
+                self.setColumnWidth(column, max(int(em * _EMS.get(column, 7)), self._title_width(column)))
         self._show_columns()
         header.sectionResized.connect(self._fit_rows)
         self.verticalScrollBar().valueChanged.connect(self._fit_rows)
@@ -221,6 +224,9 @@ class AnswerTable(QTableView):
         self.scrollToTop()
         self._fit_rows()
         self.go_to(current)
+
+    def clear(self) -> None:
+        self.answers.reset(0, [].__getitem__)
 
     def redraw(self) -> None:
         self.answers.forget()
@@ -269,6 +275,11 @@ class AnswerTable(QTableView):
         super().resizeEvent(event)
         self._show_columns()
         self._fit_rows()
+        self.resized.emit()
+
+    def _title_width(self, column: Column) -> int:
+        title = self.answers.headerData(column, Qt.Orientation.Horizontal)
+        return self.fontMetrics().horizontalAdvance(title) + (3 if column == Column.CHANCE else 2) * _PADDING
 
     def _show_columns(self) -> None:
         for column in Column:

@@ -99,8 +99,8 @@ class ConsistencyCheck(_Check):
         self.advice.setText(
             tr("Each pair is nearly the same, but marked differently. Change any that should match.")
         )
-        self._questions = desk.exam.questions
-        by_id = {question.id: question for question in self._questions}
+        self._grouped = self._grouping()
+        by_id = {question.id: question for question in desk.exam.questions}
         groups = [group for pair in pairs for group in pair]
         self.table = AnswerTable(desk, (Column.QUESTION, Column.MARK, Column.ANSWER, Column.COUNT), 2)
         self.table.show_rows(len(groups), lambda row: by_id[groups[row].question].group(groups[row].position))
@@ -110,8 +110,11 @@ class ConsistencyCheck(_Check):
         self.arrange(self.table, marks)
         self.table.selectionModel().selectionChanged.connect(self.refresh)
 
+    def _grouping(self) -> list[object]:
+        return [question.is_graded and question.basis for question in self.desk.exam.questions]
+
     def refresh(self) -> None:
-        if self.desk.exam.questions != self._questions:  # an undo has gone back past a change of key
+        if self._grouping() != self._grouped:  # an undo has gone back past a change of key
             self.reject()
             return
         self.table.redraw()

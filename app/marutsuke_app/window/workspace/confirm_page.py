@@ -1,13 +1,15 @@
 """Step 3: the unconfirmed answers a page at a time, the ○ together and then the ×."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
-from PySide6.QtCore import QModelIndex, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QHideEvent
 
 from marutsuke.exam import AnswerGroup, Question
 from marutsuke.exam.review import pages
 from marutsuke.exam.values import HELD, verdict_symbol
+from marutsuke.exam.verdicts import Basis
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.widgets import Stack, column, label, row
@@ -23,8 +25,9 @@ class ConfirmPage(MarkingPage):
     def __init__(self, desk: Desk, next_step: Callable[[], object]) -> None:
         super().__init__(desk)
         # As dealt: a flip teaches the model, which must not change the rows that the teacher has read.
-        self._page: list[AnswerGroup] = []
-        self._dealt_from: Question | None = None
+        self._dealt: list[AnswerGroup] = []
+        self._page: list[AnswerGroup] = []  # as many of them as can be seen
+        self._dealt_from: Basis | None = None
         self.title, self.left = label(role="heading"), label(role="muted", wrap=False)
         self.table = AnswerTable(desk, (Column.MARK, Column.ANSWER, Column.COUNT, Column.STATUS))
         self.table.clicked.connect(self._click)
@@ -40,14 +43,13 @@ class ConfirmPage(MarkingPage):
         self.setLayout(layout := column(self.header, above, self.stack, self.marks))
         layout.setStretchFactor(self.stack, 1)
         self.setFocusProxy(self.stack)
-        self._settled = QTimer(self, singleShot=True)
-        self._settled.timeout.connect(self._fit_page)
+        self.table.resized.connect(self._fit_page, Qt.ConnectionType.QueuedConnection)
         desk.revisited.connect(self._revisit)
 
     def refresh(self) -> None:
         question = self.desk.question
         self.header.show_question(question)
-        if question is not self._dealt_from or not self._page:
+        if question.basis is not self._dealt_from or not self._page:
             self._deal()
         self.table.redraw()
         self.left.setText(tr("Unconfirmed in this question: {count}", count=_unconfirmed(question)))
@@ -65,33 +67,29 @@ class ConfirmPage(MarkingPage):
         self.stack.turn_to(self.table if self._page else self.onward)
         self._refresh_buttons()
 
-    def hideEvent(self, event: object) -> None:
-        self._page, self._dealt_from = [], None
-        self.table.answers.reset(0, self._row)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._settled.start()
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._dealt, self._page = [], []
+        self.table.clear()
 
     def _deal(self) -> None:
-        question = self._dealt_from = self.desk.question
+        question = self.desk.question
         first = next(iter(pages(question, _LONGEST_PAGE)), [])
-        self._page = [question.group(position) for position in first]
-        self.table.show_rows(len(self._page), self._row)
-        self._settled.start()
+        self._dealt_from, self._page = question.basis, []
+        self._dealt = [question.group(position) for position in first]
+        self.table.clear()
+        self._fit_page()
 
     def _fit_page(self) -> None:
         """No row is confirmed that was out of sight: those wait for the next page."""
-        room, fitting = self.table.viewport().height(), 0
-        for group in self._page:
-            room -= self.table.height_of(group.answer)
-            fitting += room >= 0
-        if max(fitting, 1) < len(self._page):
-            self._page = self._page[: max(fitting, 1)]
-            self.table.show_rows(len(self._page), self._row, max(self.table.currentIndex().row(), 0))
 
-    def _row(self, row: int) -> AnswerGroup:
-        dealt, question = self._page[row], self._dealt_from
-        return question.group(dealt.position) if question and dealt.position in question.marks else dealt
+        def read(row: int) -> AnswerGroup:
+            return question.group(page[row].position) if page[row].position in question.marks else page[row]
+
+        bottoms = accumulate(self.table.height_of(group.answer) for group in self._dealt)
+        page = self._dealt[: max(sum(bottom <= self.table.viewport().height() for bottom in bottoms), 1)]
+        if len(page) != len(self._page) and self.can_refresh():
+            question, self._page = self.desk.question, page
+            self.table.show_rows(len(page), read, max(self.table.currentIndex().row(), 0))
 
     def _refresh_buttons(self) -> None:
         self.marks.refresh()
@@ -106,7 +104,6 @@ class ConfirmPage(MarkingPage):
             self.marks.mark("incorrect" if group.verdict == "correct" else "correct")
 
     def _confirm_page(self) -> None:
-        self._fit_page()
         if self.desk.change(lambda exam: exam.confirm_as_seen(self._page)):
             self._deal_again()
 

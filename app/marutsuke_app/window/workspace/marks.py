@@ -13,11 +13,11 @@ _NAMES_SHOWN = 6
 
 def draw_mark(painter: QPainter, box: QRectF, verdict: str, firm: bool) -> None:
     """Bold once it is settled. A guess is thin and dotted, so that it never passes for a decision."""
-    pen = QPen(QColor(colours().of_verdict(verdict)), box.width() / (6.5 if firm else 10))
+    pen = QPen(QColor(colours().of_verdict(verdict)), box.width() / 6.5 if firm else 1.8)
     pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if not firm:
-        pen.setDashPattern([0.6, 1.7])
+        pen.setDashPattern([1, 1.6])
     box = box.adjusted(*(box.width() * share for share in (0.1, 0.1, -0.1, -0.1)))
     inner = box.adjusted(*(box.width() * share for share in (0.08, 0.08, -0.08, -0.08)))
     painter.save()

@@ -2,10 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from marutsuke.exam import AnswerGroup, Question
+from marutsuke.exam.verdicts import Basis
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.widgets import Card, button, column, label, row
@@ -17,14 +18,15 @@ from marutsuke_app.window.workspace.tuning_panel import TuningPanel
 from marutsuke_app.window.workspace.view import MarkingPage
 from marutsuke_app.window.workspace.why import RichText, reasons, reasons_html
 
-_ROOM_FOR_BOTH = 860
+_ROOM_FOR_BOTH = 1100  # in a narrower window the threshold panel starts folded away
 
 
 class OverviewPage(MarkingPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.positions: list[int] = []
-        self._listed_for: tuple[Question, object, float] | None = None
+        self._listed_for: tuple[Question, Basis, float] | None = None
+        self._selected = ("", "")  # the question and answer to come back to when the rows are listed afresh
         self._is_roomy = True
         self._filters = listing.filters()
         self.filter = QComboBox(accessibleName=tr("Show"))
@@ -73,20 +75,19 @@ class OverviewPage(MarkingPage):
         self.table.set_column_shown(Column.FILE_MARK, self.desk.exam.ignore_marks)
         # A mark changes the other answers' chances, but the rows stay put under the teacher's hands.
         if self._listed_for != (question, question.basis, question.threshold):
-            same = self._listed_for and self._listed_for[0].id == question.id
-            chosen = self._current() if same else None
+            question_id, answer = self._selected
             self._list_from_top()
-            if chosen:
-                self._select(chosen.answer)
+            if question_id == question.id:
+                self._select(answer)
         self._redraw()
         self._explain()
 
-    def hideEvent(self, event: object) -> None:
-        if self._listed_for:
-            self._listed_for = self._listed_for[0], None, 0.0
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._listed_for = None
+        self.table.clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._is_roomy != (is_roomy := self.window().width() - 240 >= _ROOM_FOR_BOTH):
+        if self._is_roomy != (is_roomy := self.window().width() >= _ROOM_FOR_BOTH):
             self._is_roomy = is_roomy
             self.show_tuning.setChecked(is_roomy)
 
@@ -129,6 +130,7 @@ class OverviewPage(MarkingPage):
     def _explain(self) -> None:
         self.marks.refresh()
         count, current = len(self.table.selected_rows()), self._current()
+        self._selected = (current.question, current.answer) if current else ("", "")
         if count > 1:
             self.why.setPlainText(tr("{count} answers are selected. One key marks them all.", count=count))
         elif current:

@@ -20,7 +20,7 @@ def stopping_advice(exam: Exam) -> tuple[str, str]:
         return tr("✓ Every mark is confirmed"), ""
     errors = exam.estimate_errors()
     estimate = tr(
-        "Wrong marks left: about {expected:,.0f} ({low:,}–{high:,})",
+        "Wrong marks left:\nabout {expected:,.0f} ({low:,}–{high:,})",
         expected=errors.expected,
         low=errors.low,
         high=errors.high,

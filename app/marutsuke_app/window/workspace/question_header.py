@@ -26,11 +26,11 @@ class QuestionHeader(Card):
         super().__init__()
         self._question: Question | None = None
         self.title, self.facts = label(role="title", wrap=False), label(role="small")
-        self.text, self.key, self.more = label(), label(role="heading"), label(role="muted")
+        self.text, self.key, self.more = label(), label(role="key"), label(role="muted")
         self.edit = button(tr("Edit the key…"), lambda: edit_key(desk, desk.question, self), "link")
         top = row(self.title, self.facts, self.edit, gap=10)
         top.setStretchFactor(self.facts, 1)
-        key = row(column(label(tr("Model answer"), "muted", wrap=False), None), self.key, gap=10)
+        key = row(label(tr("Model answer"), "muted", wrap=False), self.key, gap=10)
         key.setStretchFactor(self.key, 1)
         self.fill(column(top, self.text, key, self.more, gap=2))
         self.edit.setVisible(editable)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout
 from marutsuke.exam.agreement import Agreement
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, button, column, holder, label, row, show_text
+from marutsuke_app.window.widgets import Card, Flow, button, column, holder, label, row, show_text
 from marutsuke_app.window.workspace.plots import RocPlot
 
 _CAPS = (0.01, 0.02, 0.05, 0.1, 0.2)
@@ -40,7 +40,7 @@ class RocCard(Card):
         self.cap.setCurrentIndex(_CAPS.index(_USUAL_CAP))
         self.cap.activated.connect(self._pick_capped)
         self.matrix = holder(self._matrix())
-        self.pickers = holder(row(self.best, self.capped, self.cap, gap=4))
+        self.pickers = holder(Flow(self.best, holder(row(self.capped, self.cap, gap=2))))
         title = label(tr("AI against your marks (ROC curve)"), "heading")
         self.fill(
             layout := column(title, self.summary, self.plot, self.matrix, self.basis, self.pickers, gap=3)

@@ -15,7 +15,7 @@ from marutsuke_app.window.workspace.plots import Histogram
 from marutsuke_app.window.workspace.roc_card import RocCard
 from marutsuke_app.window.workspace.view import View
 
-_WIDTH_IN_EMS = 25
+_WIDTH_IN_EMS = 27
 
 
 class _Slider(QSlider):

@@ -33,14 +33,15 @@ class RichText(QTextBrowser):
         return self.sizeHint()
 
 
-def answer_html(answer: str, spans: list[tuple[int, int]]) -> str:
+def answer_html(answer: str, spans: list[tuple[int, int]], point_size: int) -> str:
     """The answer with the words that it shares with the model answer underlined."""
     pieces, done = [], 0
     for start, end in spans:
         shared = f'<u style="background: {colours().selection}">{escape(answer[start:end])}</u>'
         pieces += [escape(answer[done:start]), shared]
         done = end
-    return f'<div style="white-space: pre-wrap">{"".join(pieces)}{escape(answer[done:])}</div>'
+    style = f"white-space: pre-wrap; font-size: {point_size}pt; margin: 6px 0 22px 0"
+    return f'<p style="{style}">{"".join(pieces)}{escape(answer[done:])}</p>'
 
 
 def reasons(group: AnswerGroup, why: Explanation) -> list[tuple[str, str]]:
@@ -65,7 +66,7 @@ def reasons_html(found: list[tuple[str, str]], compact: bool) -> str:
     muted = f"color: {colours().muted}"
     if compact:
         spans = (f'<span style="{muted}">{escape(name)}:</span> {escape(text)}' for name, text in found)
-        return " &emsp; ".join(spans)
+        return "&nbsp;&nbsp;&nbsp;&nbsp; ".join(spans)
     rows = (
         f'<tr><td style="{muted}; white-space: pre; padding: 3px 16px 3px 0">{escape(name)}</td>'
         f'<td style="white-space: pre-wrap; padding: 3px 0">{escape(text)}</td></tr>'

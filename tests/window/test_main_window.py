@@ -1,0 +1,148 @@
+import os
+import subprocess
+import sys
+import threading
+
+import openpyxl
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QScrollArea
+
+from marutsuke.folders import user_folder
+from marutsuke_app.window import theme
+from marutsuke_app.window.application import report_unexpected
+from marutsuke_app.window.preferences import preference, set_preference
+from marutsuke_resources import MODEL
+from tests.window.teacher import CLASS, SURE
+
+
+def test_the_sample_is_graded_checked_and_exported_by_keyboard(teacher_with_real_model, tmp_path):
+    teacher = teacher_with_real_model
+    teacher.press("Tab", "Return")
+    assert len(teacher.exam.questions) == 7
+    assert "AUC" in teacher.page.tuning.roc.summary.text()
+    assert {row.decided_by for row in teacher.exam.rows()} == {"teacher", "rule", "model"}
+
+    teacher.press("Ctrl+2")
+    for _ in range(200):
+        if teacher.workspace.steps.currentIndex() == 3:
+            break
+        teacher.press("Return")
+    assert all(row.confirmed for row in teacher.exam.rows())
+
+    teacher.replies = [tmp_path / "graded"]
+    teacher.press("Ctrl+E")
+    book = openpyxl.load_workbook(tmp_path / "graded.xlsx")
+    assert 211 in [sheet.max_row for sheet in book]
+    assert teacher.messages == []
+
+
+def test_the_window_appears_before_the_heavy_libraries_load():
+    script = (
+        "import sys; from PySide6.QtWidgets import QApplication\n"
+        "from marutsuke_app.window.application import MainWindow\n"
+        "application = QApplication([]); window = MainWindow(); window.show()\n"
+        "print(*{'numpy', 'pyqtgraph', 'pandas', 'onnxruntime', 'marutsuke.exam'} & set(sys.modules))"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+    assert (ran.returncode, ran.stdout.strip()) == (0, "")
+
+
+def test_grading_runs_on_another_thread_and_can_be_cancelled_and_resumed(teacher, scorer, qtbot):
+    may_go_on, threads, score = threading.Event(), [], scorer.score_items
+
+    def slowly(items):
+        threads.append(threading.current_thread())
+        may_go_on.wait(30)
+        return score(items)
+
+    scorer.score_items = slowly
+    teacher.window.opener.open([teacher.write(CLASS)])
+    qtbot.waitUntil(teacher.window.statusBar().cancel.isVisible)
+    assert not teacher.workspace.export.isEnabled()
+    teacher.click("Cancel")
+    may_go_on.set()
+    teacher.press("Ctrl+2", "Ctrl+4", "Ctrl+Down")
+    assert not any(question.is_graded for question in teacher.exam.questions)
+    teacher.click("Resume grading")
+    assert teacher.workspace.export.isEnabled()
+    assert threading.main_thread() not in threads
+
+
+def test_language_and_colours_change_at_once_and_are_remembered(teacher, monkeypatch):
+    teacher.open()
+    teacher.press("X")
+    teacher.choose("Dark")
+    teacher.choose("日本語")
+    assert "模範解答" in teacher.reads()
+    assert teacher.marks() == {SURE: ("incorrect", 0)}
+    monkeypatch.delenv("MARUTSUKE_LANGUAGE")
+    monkeypatch.setattr("marutsuke.language._system_language", lambda: "en")
+    teacher.restart()
+    assert "最近のテスト" in teacher.reads()
+    assert theme.colours() == theme.DARK
+
+
+@pytest.mark.parametrize("language", ["日本語", "English"])
+def test_every_step_fits_a_school_laptop_and_a_magnified_screen(teacher, language):
+    teacher.open()
+    teacher.choose(language)
+    for size in ((1366, 680), (960, 500)):
+        teacher.window.resize(*size)
+        for step in "123":
+            teacher.press(f"Ctrl+{step}")
+            assert teacher.window.size().toTuple() == size
+            areas = [area for area in teacher.window.findChildren(QScrollArea) if area.isVisible()]
+            assert not any(area.horizontalScrollBar().maximum() for area in areas)
+            marking = teacher.page.marks.findChildren(QAbstractButton)
+            assert all(button.visibleRegion().boundingRect() == button.rect() for button in marking)
+
+
+@pytest.mark.parametrize("tones", [theme.LIGHT, theme.DARK])
+def test_text_has_the_contrast_that_wcag_asks(tones):
+    def luminance(colour):
+        parts = [int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5)]
+        linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
+        return 0.05 + 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    for ink in (tones.text, tones.muted, tones.accent, tones.correct, tones.incorrect, tones.partial):
+        for paper in (tones.card, tones.window, tones.selection):
+            dark, light = sorted(map(luminance, (ink, paper)))
+            assert light / dark >= 4.5, (ink, paper)
+
+
+def test_the_chosen_model_is_remembered_until_its_folder_is_gone(teacher_with_real_model, tmp_path, qtbot):
+    teacher = teacher_with_real_model
+    teacher.desk.use_model(tmp_path)
+    teacher.settle()
+    assert "does not hold a whole Marutsuke model" in teacher.messages[0]
+    assert preference("model") == ""
+
+    teacher.desk.use_model(MODEL)
+    teacher.settle()
+    assert preference("model") == str(MODEL)
+
+    set_preference("model", str(tmp_path / "unplugged"))
+    teacher.restart()
+    teacher.window.start([])
+    qtbot.waitUntil(lambda: "the bundled model is used" in teacher.reads())
+    assert teacher.desk.scorer.folder == MODEL
+
+
+def test_an_unexpected_error_is_a_plain_sentence_and_logs_no_answer(teacher):
+    with pytest.raises(KeyError) as caught:
+        {}[SURE]
+    report_unexpected(caught.type, caught.value, caught.tb)
+    log = (user_folder() / "errors.log").read_text(encoding="utf-8")
+    assert "KeyError" in log
+    assert SURE not in log
+    assert "Traceback" not in teacher.messages[0]
+
+
+def test_help_lists_the_keys(teacher):
+    read = []
+    teacher.replies = [lambda dialog: (read.append(teacher.reads()), dialog.reject())] * 2
+    teacher.press("F1")
+    teacher.choose("About Marutsuke")
+    assert "Hold for later" in read[0]
+    assert str(user_folder("recovery").resolve()) in read[1]
