@@ -85,6 +85,18 @@ def test_only_the_teachers_work_comes_back(tmp_path, monkeypatch, name, language
     assert again.questions[0].record == exam.questions[0].record
 
 
+def test_a_files_mark_that_was_taken_back_stays_gone(tmp_path):
+    exam = exam_of("消える", "なくなる", 正誤="○")
+    exam.mark(exam.rows()[0], None)
+    assert column(load(exported(exam, tmp_path / "out.csv")), "decided_by") == ["model", "teacher"]
+
+
+def test_rows_that_were_no_answers_do_not_come_back_as_answers(tmp_path):
+    reading = reading_of("模範解答|問1|ア", "1|問1|イ", header="番号|問題ID|解答")
+    again = load(exported(Exam.from_reading(reading, FakeScorer()), tmp_path / "out.csv"))
+    assert (column(again, "student"), again.questions[0].record.key) == (["1"], "ア")
+
+
 def test_exporting_an_export_adds_no_columns(tmp_path):
     once = exported(exam_of(*ANSWERS, 得点=1), tmp_path / "once.csv")
     assert exported(load(once), tmp_path / "twice.csv").read_bytes() == once.read_bytes()

@@ -113,6 +113,10 @@ def test_points_come_from_a_title_or_a_forms_score_unless_the_key_states_them(re
     assert [question.points for question in read(content, KEY).questions] == [2, 3]
 
 
+def test_points_left_out_of_one_question_are_pointed_out(read):
+    assert read(WIDE, KEY.removesuffix("3")).notes == ["No points are given for 問2, so each is worth 1."]
+
+
 def test_a_row_counter_is_not_a_student_number(read):
     reading = read("No|氏名|問題No|解答\n1|生徒A|1|光合成\n2|生徒A|2|酸素", KEY)
     assert papers(reading) == {"生徒A": ["光合成", "酸素"]}

@@ -27,6 +27,15 @@ def too_many_rows(folder):
     return folder / "a.csv"
 
 
+def too_many_rows_in_a_workbook(folder):
+    def lengthen(parts):
+        rows = "".join(f'<row r="{n}"><c r="A{n}"><v>1</v></c></row>' for n in range(2, 510_000))
+        name = "xl/worksheets/sheet1.xml"
+        parts[name] = parts[name].replace("</sheetData>", f"{rows}</sheetData>")
+
+    return repack(write(folder / "a.xlsx", "解答"), lengthen)
+
+
 def too_many_answers_across(folder):
     return write(folder / "a.csv", [["番号", *(f"問{n}" for n in range(1, 901))], *[["1"] * 901] * 600])
 
@@ -84,6 +93,7 @@ def a_cell_repeated_over_the_sheet(folder):
     ("make", "message"),
     [
         (too_many_rows, "limit of 500,000"),
+        (too_many_rows_in_a_workbook, "limit of 500,000"),
         (too_many_answers_across, "limit of 500,000"),
         (too_many_columns, "2,000 columns"),
         (too_long_a_cell, "row 2: a cell is longer"),

@@ -1,5 +1,6 @@
 import pytest
 
+from marutsuke.exam.report import Report
 from marutsuke_app.window.results import ResultsPage
 from marutsuke_app.window.results.charts import histogram
 from tests.exam.classes import two_classes
@@ -21,7 +22,7 @@ def shown(table, row):
 
 def test_the_page_follows_the_marks_and_the_class(page, qtbot):
     exam = two_classes()
-    page.show_exam(exam)
+    page.show_report(Report.of(exam))
     qtbot.waitUntil(lambda: "Average: 4.4 / 9" in page.summary.text())
     assert page.classes_chart.accessibleDescription() == "2組: 5.3, 10組: 3.0"
     assert page.viewpoints_chart.accessibleDescription() == "知識: 56%, 思考: 40%"
@@ -31,7 +32,7 @@ def test_the_page_follows_the_marks_and_the_class(page, qtbot):
 
     page.class_choice.setCurrentIndex(1)
     exam.mark(exam.rows()[12], "correct")
-    page.show_exam(exam, with_names=False)
+    page.show_report(Report.of(exam), with_names=False)
     qtbot.waitUntil(lambda: "Average: 6.7 / 9" in page.summary.text())
     assert shown(page.grid, 1)[:2] == ["2組", "9"]
     assert not page.caution.isVisible()
@@ -39,7 +40,7 @@ def test_the_page_follows_the_marks_and_the_class(page, qtbot):
 
 
 def test_a_test_that_nobody_sat(page, qtbot):
-    page.show_exam(exam_of("欠席"))
+    page.show_report(Report.of(exam_of("欠席")))
     qtbot.waitUntil(lambda: page.summary.text() == "Absent: 1")
 
 

@@ -15,7 +15,7 @@ from marutsuke.sheets.columns import KEY_ROLES, OWN_SUFFIX, RESULT_ROLES, Role, 
 from marutsuke.sheets.headers import question_part
 from marutsuke.sheets.questions import key_cells, question_from
 from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR, AnswerRecord, Table
-from marutsuke.sheets.values import word
+from marutsuke.sheets.values import parse_mark, word
 
 if TYPE_CHECKING:
     from marutsuke.exam.exam import Exam
@@ -88,11 +88,21 @@ class AnswerTable:
         for role in (Role.QUESTION, *KEY_ROLES):
             yield role, [result and keys[result.question][role] for result in self.results]
         yield Role.ANSWER, self._column(lambda result: result.answer)
+        yield Role.MARK, [self._file_mark(line) for line in self._lines]
+
+    def _file_mark(self, line: _Line) -> str:
+        """A mark that the teacher has taken back must not return with the file."""
+        if not (line.answer and line.answer.mark and line.result):
+            return ""
+        stands = self._exam.ignore_marks or line.result.absent or line.result.decided_by == "teacher"
+        return word(line.answer.mark) if stands else ""
 
     def _says(self, cells: Sequence[Value], role: Role, values: Sequence[Value]) -> bool:
         """Whether an input column would be read back as these values."""
         rows = zip(self.results, cells, values, strict=True)
         pairs = {(result.question, str(cell), value) for result, cell, value in rows if result}
+        if role is Role.MARK:
+            return all(_as_read(role, cell) == value for _, cell, value in pairs)
         if role not in KEY_ROLES:
             return all(value == (cell if role is Role.ANSWER else cell.strip()) for _, cell, value in pairs)
         # A question need be described on only one of its rows.
@@ -112,7 +122,7 @@ class AnswerTable:
         yield Role.PROBABILITY, sat(lambda result: _shown_probability(result.probability))
         yield Role.VERDICT, self._column(lambda result: self._verdict(result, say))
         yield Role.SCORE, self._column(lambda result: result.points)
-        yield Role.DECIDED_BY, self._column(lambda result: say(result.decided_by))
+        yield Role.DECIDED_BY, [say(result.decided_by if result else "nobody") for result in self.results]
         yield Role.NEEDS_REVIEW, sat(lambda result: say("review") if result.needs_review else "")
         # A verdict that differs from this one on loading was changed in Excel, by the teacher.
         yield (
@@ -163,8 +173,7 @@ def _lines(tables: list[Table], answers: list[AnswerRecord], rows: Sequence[Resu
             if (index, place) in on_row:
                 yield from (_Line(index, cells, *pair) for pair in on_row[index, place])
             elif table.layout != "wide":
-                merged = len(set(cells)) == 1
-                yield _Line(index, [cells[0], *[""] * (len(cells) - 1)] if merged else cells, None, None)
+                yield _Line(index, cells, None, None)
 
 
 def _carried_names(table: Table, answer_column: int) -> list[tuple[int, _Name]]:
@@ -186,8 +195,10 @@ def _carried_names(table: Table, answer_column: int) -> list[tuple[int, _Name]]:
 
 def _as_read(role: Role, cell: str) -> str | None:
     try:
+        if role is Role.MARK:
+            return word(mark) if (mark := parse_mark(cell)[0]) else ""
         return key_cells(question_from("", [(role, cell)], ""))[role]
-    except MarutsukeError:
+    except (MarutsukeError, ValueError):
         return None
 
 

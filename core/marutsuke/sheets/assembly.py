@@ -14,7 +14,7 @@ from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.plan import Plan, Sources, make_plan
 from marutsuke.sheets.questions import Questions, complete, question_from
 from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR, AnswerRecord, QuestionRecord, Reading, Table
-from marutsuke.sheets.sittings import number_submissions, settle_absences
+from marutsuke.sheets.sittings import first_few, number_submissions, settle_absences
 from marutsuke.sheets.students import Sitting
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -66,7 +66,7 @@ def assemble(sources: Sources, mapping: Mapping, plan: Plan | None = None) -> Re
     settle_absences(sittings, questions.by_id, wide, notes)
     number_submissions(sittings, notes)
     _settle_dates(answers, questions.by_id, notes)
-    notes += _unused_key_note(plan, questions)
+    notes += _unused_key_note(plan, questions) + _missing_points_note(questions)
     paths = dict.fromkeys(grid.path for grid in sources.grids + sources.key_grids if grid.path)
     notes = list(dict.fromkeys(notes))
     if len(notes) > _MAX_NOTES:
@@ -237,6 +237,13 @@ def _settle_dates(
     ]
 
 
+def _missing_points_note(questions: Questions) -> list[str]:
+    missing = [question.id for question in questions.by_id.values() if question.points is None]
+    if not 0 < len(missing) < len(questions.by_id):
+        return []
+    return [tr("No points are given for {questions}, so each is worth 1.", questions=first_few(missing))]
+
+
 def _unused_key_note(plan: Plan, questions: Questions) -> list[str]:
     keys = [plan.given_key, *plan.own_keys.values()]
     used = {
@@ -255,7 +262,7 @@ def _unused_key_note(plan: Plan, questions: Questions) -> list[str]:
             )
         )
     return (
-        [tr("The key has questions with no answers: {questions}.", questions=", ".join(unused[:10]))]
+        [tr("The key has questions with no answers: {questions}.", questions=first_few(unused))]
         if unused
         else []
     )

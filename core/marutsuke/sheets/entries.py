@@ -12,6 +12,7 @@ from marutsuke.sheets.columns import IDENTITY_ROLES, KEY_ROLES, Role, fold, role
 from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.questions import Questions, question_from
 from marutsuke.sheets.records import QuestionRecord
+from marutsuke.sheets.values import code_of
 
 _SUMMARY = re.compile(
     r"(?:全|全体|学年|クラス|学級|.{1,4}組|グループ|overall|group|class)?(?:平均点?|合計点?|小?計|総計|正答率|正解率|正答者?数|人数|最高点|最低点|"
@@ -45,9 +46,14 @@ def long_rows(outline: Outline, questions: Questions) -> Iterator[Described]:
     seen: dict[object, QuestionRecord] = {}
     above: list[str] | None = None
     stated = _stated_apart(outline, titles, people)
+    decider = outline.column(Role.DECIDED_BY)
     for number, row in outline.body():
         named = any(row[index].strip() for index in naming)
-        if _is_footnote(row, named, content, people, naming) or (stated and row_label(row, people)):
+        if (
+            (decider is not None and code_of(row[decider]) == "nobody")
+            or _is_footnote(row, named, content, people, naming)
+            or (stated and row_label(row, people))
+        ):
             yield Described(number, row, None)
             continue
         # A blank under a question means "as above", which is how merged cells come out in a CSV file.
@@ -165,7 +171,7 @@ def is_remark(outline: Outline, row: list[str], labels: list[int]) -> bool:
     if all(map(is_summary, names)) and any(is_summary(row[index]) for index in labels):
         return True
     written = {cell.strip() for cell in row} - {""}
-    if len(written) == 1 and labels and re.search("[。、：]|[ぁ-ん].{14}", *written) and not names[1:]:
+    if len(written) == 1 and labels and re.search("[。、：]|[ぁ-ん].{14}", written.pop()) and not names[1:]:
         return any(row[index].strip() for index in labels)
     answers = (row[index] for index in outline.answer_columns())
     return not any(_has_words(row[index]) for index in labels) and not any(

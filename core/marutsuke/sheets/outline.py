@@ -68,7 +68,7 @@ class Outline:
             if cells in top:  # repeated on each printed page, or where files were joined
                 continue
             row = cells + [""] * (width - len(cells))
-            if above and (_DITTO[0] in row or _DITTO[1] in row):
+            if above and self.layout is not Layout.GRADED and (_DITTO[0] in row or _DITTO[1] in row):
                 for index, role in enumerate(self.roles):
                     if row[index] in _DITTO and role in (*IDENTITY_ROLES, Role.QUESTION, *KEY_ROLES):
                         row[index] = above[index]

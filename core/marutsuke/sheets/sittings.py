@@ -34,7 +34,7 @@ def settle_absences(
             tr(
                 "These students wrote nothing, so they score 0: {students}. If they were absent, write 欠席 "
                 "in their answers and open the file again.",
-                students=_first_few(zeros),
+                students=first_few(zeros),
             )
         )
 
@@ -49,7 +49,7 @@ def _only_says_absent(written: list[AnswerRecord], questions: dict[str, Question
     return not all(any(map(values.says_absent, (key.key, *key.alternatives))) for key in keys)
 
 
-def _first_few(names: list[str]) -> str:
+def first_few(names: list[str]) -> str:
     return ", ".join(names[:10]) + "…" * (len(names) > 10)
 
 
@@ -82,6 +82,6 @@ def number_submissions(sittings: list[Sitting], notes: list[str]) -> None:
                 "These students submitted more than once: {students}. Every submission is "
                 "kept, and the latest "
                 "counts unless you choose another.",
-                students=_first_few(list(repeaters)),
+                students=first_few(list(repeaters)),
             )
         )

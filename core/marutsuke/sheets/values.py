@@ -19,6 +19,7 @@ _WORDS = {
     "teacher": ("教員", "teacher"),
     "rule": ("ルール", "rule"),
     "model": ("AI", "model"),
+    "nobody": ("―", "―"),  # who decided a row that is no answer
     "review": ("要確認", "check"),
     "chosen": ("採用", "chosen"),
     "latest": ("最新", "latest"),

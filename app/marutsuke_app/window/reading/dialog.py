@@ -2,10 +2,9 @@
 
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -41,13 +40,14 @@ def remembered_mapping(sources: Sources) -> Mapping:
     return Mapping.remembered()
 
 
-class _Attempt(NamedTuple):
+@dataclass
+class _Attempt:
     sources: Sources
     outlines: list[Outline]  # the key file's come last
     reading: Reading | None = None
     problem: str = ""
     students: int = 0
-    commonest: dict[str, str] = {}  # noqa: RUF012
+    commonest: dict[str, str] = field(default_factory=dict)
 
 
 def _attempt(sources: Sources, mapping: Mapping, key: Path | None) -> _Attempt:
@@ -83,13 +83,15 @@ class ReadingDialog(QDialog):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.sheet_used = QCheckBox(tr("Grade this sheet"))
-        self.header_row = QSpinBox(minimum=NO_HEADER, maximum=9999, keyboardTracking=False)
+        self.header_row = QSpinBox(minimum=NO_HEADER, maximum=9999)
+        self.header_row.setKeyboardTracking(False)
         self.header_row.setSpecialValueText(tr("none"))
         self.layout_note = label(role="muted")
         self.columns = ColumnTable()
         self.key_file = QPushButton(tr("Open a key file…"), autoDefault=False)
         self.keys = KeyTable()
-        self.status = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName=tr("What was read"))
+        self.status = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.status.setAccessibleName(tr("What was read"))
         self.buttons = QDialogButtonBox()
         self.start = self.buttons.addButton(tr("Start grading"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)

@@ -33,10 +33,13 @@ class SubmissionsDialog(QDialog):
             or max((not answer.absent, answer.submission) for answer in answers)[1]
             for student, answers in self._repeated
         }
-        self.students = QListWidget(accessibleName=tr("Students"), maximumWidth=280)
+        self.students = QListWidget()
+        self.students.setAccessibleName(tr("Students who submitted more than once"))
+        self.students.setMaximumWidth(280)
         self.students.addItems([self._title(place) for place in range(len(self._repeated))])
         self.options = QButtonGroup(self)
-        self.answers = QTableWidget(accessibleName=tr("Answers in each submission"))
+        self.answers = QTableWidget()
+        self.answers.setAccessibleName(tr("Answers in each submission"))
         self.note = label(tr("Choose the submission that counts. The others are kept, but earn no points."))
         buttons = QDialogButtonBox()
         buttons.addButton(tr("Use these"), QDialogButtonBox.ButtonRole.AcceptRole)
@@ -80,10 +83,9 @@ class SubmissionsDialog(QDialog):
             button.setParent(None)
         before: QWidget = self.students
         for number in sent:
-            button = QRadioButton(
-                tr("Submission {number}", number=number), checked=number == self._choices[student]
-            )
+            button = QRadioButton(tr("Submission {number}", number=number))
             self.options.addButton(button, number)
+            button.setChecked(number == self._choices[student])
             self._option_row.insertWidget(self._option_row.count() - 1, button)
             self.setTabOrder(before, button)
             before = button

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
-from marutsuke.exam import Exam
 from marutsuke.exam.report import Averages, Item, Paper, Report, averages
 from marutsuke.exam.report_sheets import discrimination_note, unconfirmed_note
 from marutsuke.language import tr
@@ -42,7 +41,9 @@ class ResultsPage(QWidget):
         super().__init__(parent)
         self._work = Latest(self._show, self)
         self._with_names = True
-        self.class_choice = QComboBox(accessibleName=tr("Class"), minimumContentsLength=10, visible=False)
+        self.class_choice = QComboBox(minimumContentsLength=10)
+        self.class_choice.setAccessibleName(tr("Class"))
+        self.class_choice.hide()
         self.summary = label(role="heading")
         self.caution = label()
         self.caution.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -74,8 +75,8 @@ class ResultsPage(QWidget):
         self.tabs.currentChanged.connect(tables.setCurrentIndex)
         self.class_choice.activated.connect(self._refresh)
 
-    def show_exam(self, exam: Exam, with_names: bool = True) -> None:
-        self._report, self._with_names = Report.of(exam), with_names
+    def show_report(self, report: Report, with_names: bool = True) -> None:
+        self._report, self._with_names = report, with_names
         self._refresh()
 
     def _refresh(self) -> None:

@@ -35,7 +35,9 @@ class Series(NamedTuple):
 
 class FigureTable(QTableView):
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, wordWrap=False, tabKeyNavigation=False, showGrid=False)
+        super().__init__(wordWrap=False, showGrid=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self.setProperty("role", "card")
         self.setAlternatingRowColors(True)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

@@ -64,7 +64,7 @@ def read_delimited(text: str, path: str) -> Grid:
                 where=grid.where(number + 1),
             )
         ) from error
-    if grid.rows and "'" in text and _is_our_own(grid.rows[0]):
+    if _is_our_own(headers[delimiter]):
         grid.rows = [[unguard(cell) for cell in row] for row in grid.rows]
     elif '="' in text:
         grid.rows = [[_KEPT_DIGITS.sub(r"\1", cell) for cell in row] for row in grid.rows]

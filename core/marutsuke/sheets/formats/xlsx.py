@@ -92,9 +92,9 @@ class _Package:
             node.get("date1904") in ("1", "true") for node in workbook.iterfind("{*}workbookPr")
         )
         self._formats = self._number_formats()
-        self._string_sizes = [
-            len(item) for item in _STRING_START.split(self._read("xl/sharedStrings.xml"))[1:]
-        ]
+        strings = _STRING_START.split(self._read("xl/sharedStrings.xml"), limits.MAX_CELLS + 1)[1:]
+        limits.check_extent(path.name, len(strings))
+        self._string_sizes = list(map(len, strings))
         self._cells = self._text_bytes = 0
 
     def survey(self, grid: Grid) -> dict[int, dict[int, str]]:
@@ -127,12 +127,16 @@ class _Package:
         may_swell = (
             self._text_bytes + written * max(self._string_sizes, default=0) > limits.MAX_UNPACKED_BYTES
         )
-        height = width = start = 0
+        height = width = rows_in_use = start = 0
         while start < len(xml):
             row_end = _ROW_END.search(xml, start + _CHUNK_BYTES)
             end = row_end.end() if row_end else len(xml)
             addresses = in_use.findall(xml, start, end)
-            height = max([height, *map(int, {row for _, row in addresses})])
+            rows = {row for _, row in addresses}
+            rows_in_use += len(rows)
+            if rows_in_use > limits.MAX_ROWS:
+                raise limits.too_many_answers(grid.where())
+            height = max([height, *map(int, rows)])
             width = max(
                 [width, *(column_index(name.decode()) + 1 for name in {name for name, _ in addresses})]
             )
