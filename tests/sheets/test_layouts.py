@@ -25,6 +25,8 @@ WITH_THEIR_OWN_KEY = {
         "7|1|生徒A|せいと|男|光合成|酸素|5\n8|2|生徒B|せいと|女|呼吸|水素|0\n||平均|||||2.5\n※欠席者は後日"
     ),
     "bare numbers": f"番号|氏名|1|2\n|模範解答|光合成|酸素\n{BODY}",
+    "boxed numbers": f"番号|氏名|【1】|【問2】気体\n|模範解答|光合成|酸素\n{BODY}",
+    "unlabelled wording": f"番号|氏名|問1|問2\n||何というか。|答えなさい。\n|正答|光合成|酸素\n{BODY}",
     "circled numbers": f"出席　番号|名　前|①|②\n正解||光合成|酸素\n{BODY}",
     "two header rows": f"番号|氏名|大問1|\n||(1)|(2)\n|解答例|光合成|酸素\n{BODY}",
     "key row called 答え, at the end": f"{WIDE}\n|答え|光合成|酸素",
@@ -73,6 +75,24 @@ def test_key_files(read, key):
     assert keys(read(WIDE, key)) == ["光合成", "酸素"]
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Pupil|Q No.|Correct Answer|Pupil's answer",
+        "受験番号|設問No.|模範解答（例）|受験者の解答",
+        "ID|問|正答例|解答テキスト",
+    ],
+)
+def test_other_spellings(read, header):
+    reading = read(f"{header}\n1|1|光合成|呼吸")
+    assert (papers(reading), keys(reading)) == ({"1": ["呼吸"]}, ["光合成"])
+
+
+def test_two_columns_for_one_entry_of_the_key_are_refused(read):
+    with pytest.raises(MarutsukeError, match=r"columns B .* and C"):
+        read("番号|問1 記号|問1 理由\n1|ア|光るから", KEY)
+
+
 def test_a_key_numbered_in_two_columns(read):
     reading = read("番号|1(1)|1(2)|2\n1|a|b|c", "大問|小問|正解\n1|(1)|a\n|(2)|b\n2||c")
     assert (keys(reading), reading.notes) == (["a", "b", "c"], [])
@@ -83,6 +103,9 @@ FORMS = {
         "タイムスタンプ|スコア|出席番号（半角数字）|名前を入力してください|"
         "1. はたらきは？|2. 気体は？|授業の感想を書いてください\n"
         "2026/11/26 13:04|0 / 5|1|生徒A|光合成|酸素|楽しい\n2026/11/26 13:05|0 / 5|2|生徒B|呼吸|水素|"
+    ),
+    "every item numbered": (
+        "1. 出席番号は何番ですか|2. お名前をどうぞ|問1 はたらきは？|問2 気体は？\n" + BODY
     ),
     "Microsoft, nobody signed in": (
         "Id|Start time|Completion time|Email|Name|Name2|Points - Name|Q1 What?|Points - Q1 What?|Q2 Which?\n"
@@ -161,6 +184,10 @@ def test_two_names_with_one_number_are_two_students(read):
 )
 def test_absences(read, row):
     assert papers(read(f"番号|氏名|問1|問2|備考\n{BODY}\n{row}", KEY)) == TWO | {"3": [None, None]}
+
+
+def test_an_absence_noted_on_one_row_holds_for_the_blank_paper(read):
+    assert papers(read("番号|問題ID|解答|出欠\n1|問1||欠席\n1|問2||", KEY)) == {"1": [None, None]}
 
 
 def test_a_word_for_absence_can_be_an_answer(read):

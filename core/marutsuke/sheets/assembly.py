@@ -238,8 +238,9 @@ def _settle_dates(
 
 
 def _missing_points_note(questions: Questions) -> list[str]:
-    missing = [question.id for question in questions.by_id.values() if question.points is None]
-    if not 0 < len(missing) < len(questions.by_id):
+    keyed = [question for question in questions.by_id.values() if question.key]
+    missing = [question.id for question in keyed if question.points is None]
+    if not 0 < len(missing) < len(keyed):
         return []
     return [tr("No points are given for {questions}, so each is worth 1.", questions=first_few(missing))]
 

@@ -67,12 +67,12 @@ _WORDS = {
     "生徒コード|学籍No|"
     "年組番|年組番号|組番号|組番|Roll number|Roll No|Seat number|Attendance number|Pupil ID|User ID|"
     "ユーザーID|"
-    "番号|番|Student|生徒|Number|No|ID|#",
+    "番号|番|Student|Pupil|生徒|児童|Number|No|ID|#",
     Role.NAME: "氏名|Name|生徒氏名|児童氏名|学生氏名|生徒名|児童名|学生名|姓名|フルネーム|Full name|"
     "Student name|"
     "Pupil name|名前|なまえ|回答者|解答者|姓|名字|苗字|Last name|Surname|Family name",
     Role.GIVEN_NAME: "名|First name|Given name",
-    Role.CLASS: "組|Class|クラス|学級|クラス名|学級名|年組|学年組|学年クラス|くみ|HR|Homeroom|"
+    Role.CLASS: "組|Class|クラス|学級|クラス名|学級名|年組|学年組|学年クラス|くみ|何組|HR|Homeroom|"
     "Class name|Section",
     Role.YEAR: "学年|Year|年|Year group|Grade level",
     Role.EMAIL: "メールアドレス|Email|メール|Eメール|電子メール|Email address|Mail|ユーザー名|"
@@ -84,9 +84,10 @@ _WORDS = {
     "Started|Started on|日付|実施日|提出日|時刻|Date|Time",
     Role.ATTENDANCE: "出欠|Attendance|欠席|出欠席|出席|Absent",
     Role.QUESTION: "問題ID|Question ID|設問ID|問題番号|設問番号|問番号|問ID|問題No|設問No|質問ID|質問番号|"
-    "Question number|Question No|Item ID|QID|小問|小問番号|設問|問|Q|Item",
+    "Question number|Question No|Q No|Item ID|QID|小問|小問番号|設問|問|Q|Item",
     Role.TEXT: "問題文|Question text|設問文|質問文|問題内容|設問内容|問題|質問|問い|Question|Prompt",
-    Role.KEY: "模範解答|Model answer|模範回答|模範解答例|正答例|解答例|回答例|正解例|模範答案|正答|正解|模範|"
+    Role.KEY: "模範解答|Model answer|模範回答|模範解答例|模範解答文|正答例|解答例|回答例|正解例|"
+    "模範答案|正答|正解|模範|"
     "Right answer|Correct answer|Reference answer|Answer key|Expected answer|Sample answer|Reference|Key",
     Role.ALTERNATIVES: "別解|Alternatives|別解答|別解例|許容解答|Alternative|Alternative answers|Also accept",
     Role.POINTS: "配点|Points|満点|Max points|Max score|Points possible|Full marks|Point",
@@ -123,8 +124,13 @@ _WORDS = {
 }
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|※.*")
 _REQUEST = re.compile(
-    r"^(?:あなたの|自分の|お|ご|whatisyour|(?:please)?(?:enter|select|write)your|your)|"
-    r"(?:を(?:半角|数字|で|フルネーム)*(?:入力|記入|選択|選んで|書いて|教えて).*|は(?:何ですか)?)$"
+    r"^(?:(?:あなたの|自分の)お?|お|ご|whatisyour|(?:please)?(?:enter|select|write)your|your)|"
+    r"(?:を(?:半角|数字|で|フルネーム)*(?:入力|記入|選択|選んで|書いて|教えて|どうぞ).*|は|(?:は何.?)?ですか)$"
+)
+_FORM_NUMBER = re.compile(r"^\s*\d\s*[.．)）、]")
+_SOMEONES_ANSWER = re.compile(
+    r"(?:(?:生徒|児童|学生|受験者|学習者|受講者|子ども|pupil|student|learner|candidate|user)(?:'?s|の)?)?"
+    r"(?:解答|回答|答え|答案|記述|answer|response)(?:文|内容|テキスト|text)?"
 )
 _NAME_READING = re.compile(r"(?:お?名前|氏名)[(の]?(?:ふりがな|フリガナ|よみがな|かな|カナ|ローマ字)\)?")
 _GRADE_OUT_OF = re.compile(r"(?:評点|評定|grade|q\d+)/[\d,]+")
@@ -151,9 +157,10 @@ def meaning(header: str) -> tuple[Role, int] | None:
     if re.search(r"\(\d+\)$", folded):
         return None  # 問(1) is a question of its own
     bare = _REMARK.sub("", folded) or folded.strip("()[]【】")
-    found = _MEANINGS.get(bare)
+    found = (Role.ANSWER, 0) if _SOMEONES_ANSWER.fullmatch(bare) else _MEANINGS.get(bare)
     if found is None:
-        # A form asks for these in a sentence, and Microsoft's adds a digit to a repeated title.
+        # A form numbers these and asks for them in a sentence; Microsoft's adds a digit to a repeated title.
+        bare = bare[1:].lstrip(")") if _FORM_NUMBER.match(header) else bare
         found = _MEANINGS.get(_REQUEST.sub("", bare.rstrip("23")))
         if found and (found[0] not in IDENTITY_ROLES or bare.rstrip("23") in ("no", "#")):
             return None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
 from marutsuke.sheets.columns import IDENTITY_ROLES, KEY_ROLES, Role, fold, role_of
+from marutsuke.sheets.headers import asks_something
 from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.questions import Questions, question_from
 from marutsuke.sheets.records import QuestionRecord
@@ -154,6 +155,9 @@ def label_columns(outline: Outline) -> list[int]:
 def row_label(row: list[str], labels: list[int]) -> Role | None:
     """What a wide sheet's row holds where it is no student's: 模範解答, 配点, 問題文 and so on."""
     cells = {row[index] for index in labels if index < len(row) and row[index].strip()}
+    if labels and not cells:
+        written = [cell for cell in row if cell.strip()]
+        return Role.TEXT if len(written) > 1 and all(map(asks_something, written)) else None
     for cell in cells:
         role = role_of(cell.rstrip("0123456789０１２３４５６７８９①②③"))
         role = Role.KEY if role is Role.ANSWER and len(cells) == 1 else role

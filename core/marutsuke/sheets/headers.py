@@ -9,6 +9,7 @@ from marutsuke.sheets.columns import IDENTITY_ROLES, KEY_ROLES, Role, fold, role
 
 HEADER_SEARCH_ROWS = 30
 _CIRCLED = {0x2460 + index: f"({index + 1})" for index in range(20)}
+_BOXED = re.compile(r"^[【\[〔<《]([^【\[〔<《]{1,8}?)[】\]〕>》]")
 _NUMBERED = re.compile(
     r"(?P<word>大問|設問|問題|質問|問い?|第|question|q|no)?\.?\s*"
     r"(?P<number>(?:\d{1,3}(?![\d.]\d)|[一二三四五六七八九十]{1,3}|\(\d{1,3}\))問?"
@@ -19,13 +20,15 @@ _NUMBERED = re.compile(
 _TITLE_THEN_WORD = re.compile(r"(?P<title>.+?)\s*[\[(（【](?P<word>[^\[\]()（）【】]+)[\])）】]", re.S)
 _WORD_THEN_TITLE = re.compile(r"(?P<word>[^-]{1,12}) - (?P<title>.+)", re.S)
 _WORD_THEN_NUMBER = re.compile(r"(?P<word>\D+?)\s*[(（]?(?P<number>\d+)[)）]?")
+_ASKS = re.compile(r"(?:なさい|ください|[せえけべめ]よ|書け|か|[?？])[。.\s]*$")
 _PART_ROLES = (*KEY_ROLES, Role.ANSWER, Role.MARK, Role.SCORE, Role.COMMENT)
 
 
 @lru_cache(maxsize=8192)
 def question_number(title: str) -> tuple[str, str] | None:
     """("1-2", the rest) for 問1(2), Q1-2 or "1-2. Why…"; None for a title that begins with no number."""
-    found = _NUMBERED.match(unicodedata.normalize("NFKC", title.translate(_CIRCLED)).casefold().strip())
+    title = unicodedata.normalize("NFKC", title.translate(_CIRCLED)).casefold().strip()
+    found = _NUMBERED.match(_BOXED.sub(r"\1 ", title).strip())
     if not found:
         return None
     number, rest = found["number"], found["rest"]
@@ -40,6 +43,10 @@ def question_number(title: str) -> tuple[str, str] | None:
             return None
     parts = re.findall(r"\d+|[a-zア-ン]", number)
     return "-".join(part.lstrip("0") or "0" for part in parts), rest.lstrip(".):、_- \n")
+
+
+def asks_something(text: str) -> bool:
+    return bool(_ASKS.search(text))
 
 
 def is_numbered(title: str) -> bool:

@@ -11,7 +11,7 @@ from marutsuke.sheets.columns import Role, role_of
 from marutsuke.sheets.formats import read_file
 from marutsuke.sheets.formats.delimited import read_delimited
 from marutsuke.sheets.grid import Grid
-from marutsuke.sheets.headers import is_numbered, question_number
+from marutsuke.sheets.headers import asks_something, is_numbered, question_number
 from marutsuke.sheets.layouts import outline_of
 from marutsuke.sheets.limits import MAX_BYTES, check_size
 from marutsuke.sheets.mapping import Mapping
@@ -23,7 +23,6 @@ Paths = str | Path | Sequence[str | Path]
 _NOT_ANSWERS = re.compile(
     r"得点|点数|集計|成績|名簿|分析|説明|記入例|使い方|score|summary|roster|total|instruction", re.I
 )
-_ASKS = re.compile(r"(?:なさい|ください|[せえけべめ]よ|書け|か|[。?？])[。.\s]*$")
 _ASKS_OPINION = re.compile(r"感想|意見|振り返り|ふり返り|難易度|質問があ|comments?\b|feedback", re.I)
 
 
@@ -185,7 +184,7 @@ def _is_question(plan: Plan, outline: Outline, index: int) -> bool:
     title = outline.owners[index]
     if index in outline.chosen or is_numbered(title) or plan.entry(outline, title):
         return True
-    return bool(_ASKS.search(title)) and not _ASKS_OPINION.search(title)
+    return (asks_something(title) or title.endswith("。")) and not _ASKS_OPINION.search(title)
 
 
 def _choose_questions(plan: Plan, outline: Outline) -> None:
@@ -223,6 +222,12 @@ def _choose_questions(plan: Plan, outline: Outline) -> None:
             title = outline.owners[index]
             for part in [at for at, owner in enumerate(outline.owners) if owner == title]:
                 outline.roles[part], outline.owners[part] = Role.OTHER, ""
+    # Two columns with one entry in the key would pass for two submissions.
+    claimed: dict[int, int] = {}
+    for index in outline.answer_columns():
+        entry = plan.entry(outline, outline.owners[index])
+        if entry and claimed.setdefault(id(entry), index) != index:
+            outline.rivals = [claimed[id(entry)], index]
 
 
 def _pair_by_order(plan: Plan, outline: Outline, key: Key, unknown: list[int]) -> list[int]:

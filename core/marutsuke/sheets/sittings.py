@@ -24,7 +24,8 @@ def settle_absences(
         first, written = answers[0], [answer for answer in answers if answer.answer.strip()]
         table = first.source[0]
         is_spare_number = not written and not first.name and wide[table] and table in named_tables
-        if is_spare_number or _only_says_absent(written, questions):
+        is_noted_once = not written and any(answer.absent for answer in answers)
+        if is_spare_number or is_noted_once or _only_says_absent(written, questions):
             for answer in answers:
                 answer.absent = True
         student = f"{first.class_name} {first.student}".strip()
