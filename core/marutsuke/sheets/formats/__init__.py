@@ -19,7 +19,7 @@ _COMPOUND_DOCUMENT = b"\xd0\xcf\x11\xe0"
 @collector_paused()
 def read_file(path: Path) -> list[Grid]:
     """The sheets that hold anything."""
-    data = _read_bytes(path)
+    data = read_bytes(path)
     if data.startswith((_ZIP, _COMPOUND_DOCUMENT)):
         grids = _read_workbook(path, data)
     elif data and path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
@@ -32,7 +32,7 @@ def read_file(path: Path) -> list[Grid]:
     return grids
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     if path.name.startswith("~$"):
         raise MarutsukeError(
             tr("{file} is Excel's lock file. Choose the one without ~$ in its name.", file=path.name)
