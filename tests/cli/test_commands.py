@@ -88,6 +88,12 @@ def test_columns_can_be_named_and_the_key_given_apart(folder):
     assert [(row["student"], row["points"]) for row in rows] == [("7", 3), ("8", 0)]
 
 
+def test_a_sheet_may_have_no_header(folder):
+    (folder / "bare.csv").write_text("12cm,12cm\n12cm,13cm\n", encoding="utf-8")
+    rows = graded(folder, "bare.csv --header-row 0 --column A=key --column B=answer")
+    assert [row["verdict"] for row in rows] == ["correct", "incorrect"]
+
+
 def test_a_condition_that_is_not_checked_is_reported(folder):
     (folder / "odd.csv").write_text("模範解答,条件,解答\n12cm,丁寧に,12cm\n", encoding="utf-8")
     assert "not understood: 丁寧に" in run("grade odd.csv -o out.csv").stderr

@@ -35,7 +35,12 @@ def reads_answers(command: Callable[..., None]) -> Callable[..., None]:
         metavar="COLUMN=ROLE",
         help=tr("What a column holds, by its header or letter: C=answer, 番号=student. Repeatable."),
     )
-    @click.option("--header-row", type=click.IntRange(1), metavar="N", help=tr("The row with the headers."))
+    @click.option(
+        "--header-row",
+        type=click.IntRange(0),
+        metavar="N",
+        help=tr("The row with the headers; 0 if there is none."),
+    )
     @click.option(
         "--sheet",
         "sheets",

@@ -87,7 +87,9 @@ def _judge_sentence(key: Key, text: str) -> Ruling:
     # A title or a short phrase, such as 走れメロス, is left to the model, with a hint if the answer holds it.
     phrases = [each for each in key.tidy_spellings if len(each) <= _LONGEST_PHRASE and each in text]
     mention = _best_mention(phrases, text)
-    return Ruling(lean=mention.lean) if mention else Ruling()
+    if mention and (mention.verdict == "correct" or mention.lean < 0):
+        return Ruling(lean=mention.lean)
+    return Ruling()
 
 
 def _best_mention(spellings: Sequence[str], text: str) -> Ruling | None:
