@@ -74,7 +74,7 @@ class Teacher:
 
     @property
     def page(self):
-        return self.workspace.stack.currentWidget()
+        return self.workspace.stack.current
 
     def write(self, rows, name="answers.csv", header=HEADER):
         path = self.folder / name

@@ -139,6 +139,22 @@ def test_an_unexpected_error_is_a_plain_sentence_and_logs_no_answer(teacher):
     assert "Traceback" not in teacher.messages[0]
 
 
+def test_on_a_tiny_screen_arrows_stand_in_for_the_question_list(teacher):
+    teacher.open()
+    teacher.window.resize(683, 360)
+    teacher.settle()
+    teacher.click("▼")
+    assert teacher.desk.question_id == "問2"
+    assert teacher.window.size().toTuple() == (683, 360)
+    assert teacher.workspace.width() < 683
+
+
+def test_a_notice_takes_only_the_room_that_its_text_needs(teacher):
+    teacher.click("Try the sample test")
+    assert teacher.window.notice.isVisible()
+    assert teacher.window.notice.height() < 50
+
+
 def test_help_lists_the_keys(teacher):
     read = []
     teacher.replies = [lambda dialog: (read.append(teacher.reads()), dialog.reject())] * 2

@@ -1,16 +1,19 @@
 """Starting the program: the Qt application, and what happens to an error that nothing caught."""
 
+import gc
 import sys
 import traceback
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
+from typing import cast
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from marutsuke.errors import MarutsukeError
 from marutsuke.folders import user_folder
 from marutsuke.language import tr
 from marutsuke_app.window.dialogs import show_error
@@ -19,6 +22,7 @@ from marutsuke_resources import ICONS
 
 # Each call into Qt hands the interpreter to a busy worker. At Python's default of 5 ms a repaint would crawl.
 _SWITCH_SECONDS = 0.0002
+_NEVER = 1_000_000
 
 
 class _Application(QApplication):
@@ -34,7 +38,8 @@ class _Application(QApplication):
 def run_application(paths: list[Path]) -> int:
     sys.setswitchinterval(_SWITCH_SECONDS)
     sys.excepthook = report_unexpected
-    application = QApplication.instance() or _Application(sys.argv[:1])
+    application = cast(QApplication, QApplication.instance() or _Application(sys.argv[:1]))
+    _collect_garbage_unseen(application)
     QApplication.setApplicationName("Marutsuke")
     QApplication.setWindowIcon(QIcon(str(ICONS / "marutsuke.svg")))
     window = MainWindow()
@@ -43,9 +48,23 @@ def run_application(paths: list[Path]) -> int:
     return application.exec()
 
 
+def _collect_garbage_unseen(application: QApplication) -> None:
+    """A full collection stops every thread, for 0.2 s in a large test, so it waits for a break."""
+
+    def collect(state: Qt.ApplicationState) -> None:
+        if state != Qt.ApplicationState.ApplicationActive:
+            gc.collect()
+
+    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
+    application.applicationStateChanged.connect(collect)
+
+
 def report_unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     if issubclass(kind, KeyboardInterrupt):
         QApplication.exit(1)
+        return
+    if isinstance(error, MarutsukeError):
+        show_error(QApplication.activeWindow(), str(error))
         return
     log = user_folder() / "errors.log"
     # The error's own message could quote a pupil's answer, so only its kind and place are kept.

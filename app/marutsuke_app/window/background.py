@@ -1,21 +1,30 @@
 """Work on another thread, whose results arrive on the window's."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+# The last three would otherwise load on first use, on the window's thread.
+_LIBRARIES = (
+    "marutsuke_app.window.workspace.workspace",
+    "marutsuke_app.window.reading",
+    "numpy.random",
+    "numpy.ma",
+    "fugashi",
+)
 _importing = threading.Lock()
 
 
 def import_libraries() -> None:
     """They take longer to import than the window may take to appear, so the first job does it."""
     with _importing:
-        import_module("marutsuke_app.window.workspace.workspace")
-        import_module("marutsuke_app.window.reading")
+        for name in _LIBRARIES:
+            import_module(name)
 
 
 class Job(QObject):
@@ -32,7 +41,11 @@ class Job(QObject):
     ) -> None:
         super().__init__(parent)
         self._cancelled = False
-        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._calls: deque[Callable[[], object] | None] = deque()
+        # One call to each turn of the event loop, so that keys and painting get theirs in between.
+        self._turn = QTimer(self, singleShot=True)
+        self._turn.timeout.connect(self._deliver)
+        self._arrived.connect(self._queue, Qt.ConnectionType.QueuedConnection)
         # Not a QThread: on macOS its stack is too small for NumPy.
         self._thread = threading.Thread(target=self._run, args=(steps, on_step, on_end), daemon=True)
         self._thread.start()
@@ -41,8 +54,9 @@ class Job(QObject):
         """Nothing more is delivered. The thread stops after its current step."""
         self._cancelled = True
 
-    def wait(self) -> None:
-        self._thread.join()
+    def wait(self, seconds: float | None = None) -> bool:
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
 
     def _run(self, steps: Callable[[], Iterable[Any]], on_step: Callable, on_end: Callable) -> None:
         failure = None
@@ -57,9 +71,16 @@ class Job(QObject):
         self._arrived.emit(partial(on_end, failure))
         self._arrived.emit(None)
 
-    def _deliver(self, call: Callable[[], object] | None) -> None:
+    def _queue(self, call: Callable[[], object] | None) -> None:
+        self._calls.append(call)
+        self._turn.start()
+
+    def _deliver(self) -> None:
+        call = self._calls.popleft()
+        if self._calls:
+            self._turn.start()
         if call is None:
             self._thread.join()
-            self.setParent(None)
+            self.deleteLater()
         elif not self._cancelled:
             call()

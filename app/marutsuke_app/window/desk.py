@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from marutsuke.exam.ledger import Touched
     from marutsuke.grading.scorer import Scorer
 
+_MOMENT_SECONDS = 0.03
+
 
 class Notice(NamedTuple):
     text: str
@@ -199,7 +201,8 @@ class Desk(QObject):
         self.task = task
         job = Job(self, lambda: [work()], results.append, finish)
         self._abandonable = job if can_abandon else None
-        self.activity_changed.emit()
+        if not job.wait(_MOMENT_SECONDS):  # quicker work ends before the window is greyed out
+            self.activity_changed.emit()
 
     @property
     def can_cancel(self) -> bool:

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def show_error(parent: QWidget | None, message: str) -> None:
-    _message_box(parent, message, QMessageBox.Icon.Warning).exec()
+    box = _message_box(parent, message, QMessageBox.Icon.Warning)
+    box.exec()
+    box.deleteLater()
 
 
 def ask(parent: QWidget, question: str, choices: list[str]) -> int | None:
@@ -17,6 +19,7 @@ def ask(parent: QWidget, question: str, choices: list[str]) -> int | None:
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.setDefaultButton(buttons[0])
     box.exec()
+    box.deleteLater()
     return next((position for position, each in enumerate(buttons) if each is box.clickedButton()), None)
 
 
@@ -40,5 +43,4 @@ def choose_destination(parent: QWidget, title: str, stem: Path, kinds: dict[str,
 def _message_box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     box = QMessageBox(icon, "Marutsuke", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.finished.connect(box.deleteLater)
     return box

@@ -99,7 +99,9 @@ class MainWindow(QMainWindow):
         self._pages = scrolling(QWidget())
         layout = column(self.notice, self._pages, gap=4)
         layout.setContentsMargins(10, 4, 10, 0)
-        self.setCentralWidget(holder(layout))
+        layout.setStretchFactor(self._pages, 1)
+        self._central = holder(layout)
+        self.setCentralWidget(self._central)
         self._show_page()
 
     def _follow_system_colours(self) -> None:
@@ -126,7 +128,7 @@ class MainWindow(QMainWindow):
     def _follow_activity(self) -> None:
         entry = self.desk.entry
         self.setWindowTitle(f"{entry.title} - Marutsuke" if entry else "Marutsuke")
-        central, is_free = self.centralWidget(), not self.desk.task
+        central, is_free = self._central, not self.desk.task
         if central.isEnabled() == is_free:
             return
         if not is_free:

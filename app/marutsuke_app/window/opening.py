@@ -94,7 +94,11 @@ class Opener:
         def reopen() -> Exam:
             from marutsuke.exam import Exam
 
-            return Exam.open(entry.grading, desk.scorer)
+            exam = Exam.open(entry.grading, desk.scorer)
+            for question in exam.questions:
+                if question.is_graded:
+                    _ = question.key, question.outcome  # derived here, not on the window's thread
+            return exam
 
         def carry_on(exam: Exam | None) -> None:
             if exam:
@@ -124,7 +128,12 @@ class Opener:
     def resolve_submissions(self) -> None:
         from marutsuke_app.window.reading import SubmissionsDialog
 
-        SubmissionsDialog(self._desk.exam, self._window).exec()
+        if not self._desk.exam.repeated_submissions():
+            self._desk.noticed.emit(Notice(tr("No student submitted more than once.")))
+            return
+        dialog = SubmissionsDialog(self._desk.exam, self._window)
+        dialog.exec()
+        dialog.deleteLater()
         self._desk.refresh()
 
     def _choose_files(self, title: str, patterns: str) -> list[Path]:

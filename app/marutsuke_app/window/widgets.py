@@ -1,6 +1,7 @@
 """The small parts that every page is built from."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import (
@@ -13,12 +14,12 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
-    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
 GAP = 8
+Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None  # None is stretch
 
 
@@ -57,6 +58,12 @@ def prepare_button(made: QPushButton, slot: Callable[[], object] | None, role: s
     made.setAutoDefault(True)  # Enter presses it once Tab has reached it
     if slot:
         made.clicked.connect(lambda: slot())
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """For screen readers, where no label stands beside it."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def thin_bar() -> QProgressBar:
@@ -123,6 +130,7 @@ class Flow(QLayout):
     def __init__(self, *widgets: QWidget) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
+        self._heights: dict[int, int] = {}  # Qt asks again whenever any label in the window changes
         self.setContentsMargins(0, 0, 0, 0)
         for widget in widgets:
             self.addWidget(widget)
@@ -143,7 +151,13 @@ class Flow(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+        if width not in self._heights:
+            self._heights[width] = max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+        return self._heights[width]
+
+    def invalidate(self) -> None:
+        self._heights = {}
+        super().invalidate()
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
@@ -170,27 +184,25 @@ class Flow(QLayout):
         return places
 
 
-class Stack(QStackedWidget):
-    """The keys follow the page that is shown, and a hidden page asks for no room."""
+class Stack(QWidget):
+    """Shows one page at a time. Unlike Qt's, it gives that page the keys, and hidden pages no room."""
 
-    def __init__(self, *pages: QWidget) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        for page in pages:
-            self.addWidget(page)
+        self.current: QWidget | None = None
+        self._layout = column()
+        self.setLayout(self._layout)
 
     def turn_to(self, page: QWidget) -> None:
+        if page is self.current:
+            return
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
-        if self.indexOf(page) < 0:
-            self.addWidget(page)
-        if page is not self.currentWidget():
-            self.setCurrentWidget(page)
-            self.updateGeometry()
-            if had_focus:
-                page.setFocus()
+        before, self.current = self.current, page
+        if before:
+            before.hide()
+        if page.parentWidget() is not self:
+            self._layout.addWidget(page)
+        page.show()
         self.setFocusProxy(page)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.currentWidget().minimumSizeHint() if self.count() else QSize()
-
-    def sizeHint(self) -> QSize:
-        return self.minimumSizeHint()
+        if had_focus:
+            page.setFocus()

@@ -1,4 +1,5 @@
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -42,6 +43,13 @@ def test_sorting_filtering_and_searching(teacher):
     assert shown(page.table, Column.ANSWER) == [LIKELY, UNLIKELY]
     page.search.setText("生徒０４")
     assert shown(page.table, Column.ANSWER) == [UNLIKELY]
+
+
+def test_the_menu_sorts_for_the_keyboard(teacher):
+    teacher.open()
+    (by_chance,) = (each for each in teacher.page.marks.findChildren(QAction) if each.text() == "Chance of ○")
+    by_chance.trigger()
+    assert shown(teacher.page.table, Column.ANSWER)[-2:] == [LIKELY, SURE]
 
 
 def test_typing_in_the_search_box_marks_nothing(teacher):

@@ -80,6 +80,12 @@ def test_why_names_shared_and_lacking_words_and_the_nearest_mark(teacher):
     assert why[why.index("Nearest you marked") + 1] == f"×  {LIKELY}"
 
 
+def test_a_long_answer_scrolls_by_keyboard(teacher):
+    teacher.open(lines([SURE * 200]), step=2)
+    teacher.press("PgDown")
+    assert teacher.page.card.answer.verticalScrollBar().value() > 0
+
+
 def test_elements_suggest_a_partial_mark_that_enter_accepts(teacher):
     row = "1,問1,水が蒸発して食塩の結晶が残るから。,5,水が蒸発(3点);食塩の結晶が残る(2点),水が蒸発"
     teacher.open([row], step=2, header="生徒ID,問題ID,模範解答,配点,採点要素,解答")

@@ -96,6 +96,11 @@ class AnswerModel(QAbstractTableModel):
     def forget(self) -> None:
         self._read = {}
 
+    def reread(self, rows: range) -> list[int]:
+        """Which of these rows now read differently."""
+        before, self._read = self._read, {}
+        return [row for row in rows if self.group(row) != before.get(row)]
+
     def group(self, row: int) -> AnswerGroup:
         if row not in self._read:
             self._read[row] = self._source(row)
@@ -138,16 +143,11 @@ class AnswerModel(QAbstractTableModel):
 class _Cells(QStyledItemDelegate):
     def __init__(self, table: "AnswerTable") -> None:
         super().__init__(table)
-        self._table = table
+        self._table, self._tones = table, colours()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, row, column, area, tones = (
-            self._table.answers,
-            index.row(),
-            index.column(),
-            option.rect,
-            colours(),
-        )
+        model, tones = self._table.answers, self._tones
+        row, column, area = index.row(), index.column(), option.rect
         group, text = model.group(row), model.text(row, column)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, QColor(tones.selection))
@@ -232,13 +232,21 @@ class AnswerTable(QTableView):
         self.answers.forget()
         self.viewport().update()
 
+    def redraw_marks(self) -> None:
+        """Only the rows whose mark has changed, to keep up with a drag."""
+        last = self.rowAt(self.viewport().height())
+        in_view = range(max(self.rowAt(0), 0), last + 1 if last >= 0 else self.answers.rowCount())
+        for row in self.answers.reread(in_view):
+            self.viewport().update(0, self.rowViewportPosition(row), self.width(), self.rowHeight(row))
+
     def set_column_shown(self, column: Column, shown: bool) -> None:
         if shown != (column in self._columns):
             self._columns ^= {column}
             self._show_columns()
 
     def selected_rows(self) -> list[int]:
-        ranges = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
         return sorted({row for each in ranges for row in range(each.top(), each.bottom() + 1)})
 
     def selected(self) -> list[AnswerGroup]:

@@ -62,9 +62,9 @@ class SpotCheck(_Check):
         self.estimate, self.conclusion = label(role="title"), label()
         for each in (self.estimate, self.conclusion):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.result = Card(column(None, self.estimate, self.conclusion, None))
-        self.result.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.stack = Stack(self.card, self.result)
+        self.ending = Card(column(None, self.estimate, self.conclusion, None))
+        self.ending.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.stack = Stack()
         marks = MarkBar(desk, lambda: self._left[:1], edits_key=False)
         marks.confirm.setText(tr("Agree"))
         self.arrange(self.stack, marks)
@@ -89,7 +89,7 @@ class SpotCheck(_Check):
             )
             for target, text in zip((self.estimate, self.conclusion), stopping_advice(exam), strict=True):
                 target.setText(text)
-        self.stack.turn_to(self.card if self._left else self.result)
+        self.stack.turn_to(self.card if self._left else self.ending)
         self.marks.refresh()
 
 

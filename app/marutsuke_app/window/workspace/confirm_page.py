@@ -33,7 +33,7 @@ class ConfirmPage(MarkingPage):
         self.table.clicked.connect(self._click)
         self.table.setSelectionMode(AnswerTable.SelectionMode.SingleSelection)
         self.onward = Onward(desk, _unconfirmed, next_step)
-        self.stack = Stack(self.table, self.onward)
+        self.stack = Stack()
         self.marks = MarkBar(desk, self.table.selected, self._confirm_page)
         self.marks.confirm.setText(tr("Confirm this page"))
         self.marks.add_command(tr("Flip ○ and ×"), "Space", self._flip)

@@ -24,7 +24,7 @@ from marutsuke.exam import AnswerGroup, Exam
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.theme import colours
-from marutsuke_app.window.widgets import Flow, button, prepare_button
+from marutsuke_app.window.widgets import Flow, button, named, prepare_button
 from marutsuke_app.window.workspace.marks import mark_icon
 
 _NAMED_KEYS = {
@@ -67,7 +67,8 @@ class KeyButton(QPushButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionButton()
         self.initStyleOption(option)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawControl(QStyle.ControlElement.CE_PushButtonBevel, option)
             option.rect = self.rect().adjusted(0, 0, -self._cap_width() - 6, 0)
             painter.drawControl(QStyle.ControlElement.CE_PushButtonLabel, option)
@@ -108,9 +109,8 @@ class MarkBar(QWidget):
         self.incorrect = self._mark_button("incorrect", tr("Incorrect"), "X")
         self.partial = self._mark_button("partial", tr("Partial"), "P")
         self.hold = self._mark_button("held", tr("Hold"), "H")
-        self.points = QDoubleSpinBox(decimals=1, suffix=tr(" pt"), accessibleName=tr("Points for △"))
+        self.points = named(QDoubleSpinBox(decimals=1, suffix=tr(" pt")), tr("Points for △"))
         self.points.setToolTip(tr("The points that △ gives. A number key gives that many points at once."))
-        self.points.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.UpDownArrows)
         self.confirm = KeyButton(tr("Confirm"), "Enter", confirm or self._confirm, "primary")
         self.more = button(tr("More ▾"))
         self.menu = QMenu(self.more)

@@ -80,9 +80,9 @@ def chance_text(probability: float) -> str:
     return f"{probability if probability in (0, 1) else min(max(probability, 0.01), 0.99):.0%}"
 
 
-def counts_text(tallies: list[Tally]) -> str:
+def counts_text(tally: Tally) -> str:
     verdicts = ("correct", "partial", "incorrect", "blank", "held")
-    counts = {verdict: sum(getattr(tally, verdict) for tally in tallies) for verdict in verdicts}
+    counts = {verdict: getattr(tally, verdict) for verdict in verdicts}
     shown = [verdict for verdict in verdicts if counts[verdict] or verdict in ("correct", "incorrect")]
     return "    ".join(f"{verdict_symbol(verdict)} {counts[verdict]:,}" for verdict in shown)
 

@@ -1,5 +1,7 @@
 """Step 1: all of a question's answers, beside the threshold and the ROC curve."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
@@ -9,7 +11,7 @@ from marutsuke.exam import AnswerGroup, Question
 from marutsuke.exam.verdicts import Basis
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, button, column, label, row
+from marutsuke_app.window.widgets import Card, button, column, label, named, row
 from marutsuke_app.window.workspace import listing
 from marutsuke_app.window.workspace.answer_table import AnswerTable, Column
 from marutsuke_app.window.workspace.mark_bar import MarkBar
@@ -29,10 +31,11 @@ class OverviewPage(MarkingPage):
         self._selected = ("", "")  # the question and answer to come back to when the rows are listed afresh
         self._is_roomy = True
         self._filters = listing.filters()
-        self.filter = QComboBox(accessibleName=tr("Show"))
+        self.filter = named(QComboBox(), tr("Show"))
         self.filter.addItems(list(self._filters))
         self.filter.activated.connect(self._refilter)
-        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True, maximumWidth=200)
+        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        self.search.setMaximumWidth(200)
         self.search.setProperty("role", "search")
         self.search.textChanged.connect(self._list_from_top)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
@@ -40,6 +43,7 @@ class OverviewPage(MarkingPage):
         self.table = self._make_table()
         self.marks = MarkBar(desk, self.table.selected)
         self.marks.add_command(tr("List similar answers"), "S", self._list_similar)
+        self._offer_sorting()
         self.marks.marked.connect(self.table.advance)
         self.why = RichText()
         self.why.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 4)
@@ -55,7 +59,7 @@ class OverviewPage(MarkingPage):
         self.setLayout(layout := row(answers, self.tuning))
         layout.setStretch(0, 1)
         self.setFocusProxy(self.table)
-        desk.previewed.connect(self._redraw)
+        desk.previewed.connect(self._follow_threshold)
         desk.revisited.connect(self._select)
 
     def _make_table(self) -> AnswerTable:
@@ -68,6 +72,20 @@ class OverviewPage(MarkingPage):
         table.selectionModel().selectionChanged.connect(self._explain)
         return table
 
+    def _offer_sorting(self) -> None:
+        """The keyboard cannot click a header."""
+        menu = self.marks.menu.addMenu(tr("Sort by"))
+        for by in (Column.MARK, Column.ANSWER, Column.COUNT, Column.CHANCE, Column.STATUS):
+            menu.addAction(
+                self.table.answers.headerData(by, Qt.Orientation.Horizontal), partial(self._sort, by)
+            )
+
+    def _sort(self, by: Column) -> None:
+        header, order = self.table.horizontalHeader(), Qt.SortOrder
+        reverses = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (by, order.AscendingOrder)
+        header.setSortIndicator(by, order.DescendingOrder if reverses else order.AscendingOrder)
+        self.table.setFocus()
+
     def refresh(self) -> None:
         question = self.desk.question
         self.header.show_question(question)
@@ -79,7 +97,8 @@ class OverviewPage(MarkingPage):
             self._list_from_top()
             if question_id == question.id:
                 self._select(answer)
-        self._redraw()
+        self.table.redraw()
+        self._follow_threshold()
         self._explain()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -123,9 +142,9 @@ class OverviewPage(MarkingPage):
                 if position in self.positions:
                     self.table.go_to(self.positions.index(position))
 
-    def _redraw(self) -> None:
-        self.table.redraw()
-        self.counts.setText(counts_text([self.desk.question.tally()]))
+    def _follow_threshold(self) -> None:
+        self.table.redraw_marks()
+        self.counts.setText(counts_text(self.desk.question.tally()))
 
     def _explain(self) -> None:
         self.marks.refresh()

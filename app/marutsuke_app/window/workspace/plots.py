@@ -69,8 +69,8 @@ class Histogram(_Plot):
         for bars in (self.failing, self.passing):
             bars.setOpacity(0.6)
 
-    def show_chances(self, chances: np.ndarray, counts: np.ndarray) -> None:
-        heights, _ = np.histogram(chances, _BINS, weights=counts)
+    def show_chances(self, chances: np.ndarray) -> None:
+        heights, _ = np.histogram(chances, _BINS)
         # Most answers sit at the two ends. Square roots keep the few in between visible.
         self._heights = np.sqrt(heights / max(heights.max(), 1))
 

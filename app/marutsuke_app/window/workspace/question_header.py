@@ -10,6 +10,8 @@ from marutsuke_app.window.widgets import Card, button, column, label, row, short
 from marutsuke_app.window.workspace.marks import points_text
 
 _LONGEST = 240  # the key editor shows the whole
+_ONE_LINE = 44
+_ROOM_FOR_QUESTION = 460
 
 
 def edit_key(desk: Desk, question: Question, parent: QWidget) -> None:
@@ -44,7 +46,8 @@ class QuestionHeader(Card):
         facts = [key.kind.label, points_text(question.max_points), *(c.describe() for c in key.conditions)]
         self.facts.setText(shorten(" ・ ".join(facts), _LONGEST))
         is_cut = self.title.text() != question.id
-        show_text(self.text, shorten(record.text or (question.id if is_cut else ""), _LONGEST))
+        longest = _LONGEST if self.window().height() >= _ROOM_FOR_QUESTION else _ONE_LINE
+        show_text(self.text, shorten(record.text or (question.id if is_cut else ""), longest))
         self.key.setText(tr("There is no key yet.") if question.lacks_key else shorten(record.key, _LONGEST))
         more = key.warnings()
         if record.alternatives:

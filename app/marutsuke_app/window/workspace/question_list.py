@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from marutsuke.exam import Question
+from marutsuke.exam import Question, Tally
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.theme import colours
@@ -13,10 +13,9 @@ from marutsuke_app.window.workspace.answer_table import Index
 from marutsuke_app.window.workspace.mark_bar import key_name
 
 
-def standing_text(question: Question) -> str:
-    if not question.is_graded:
+def _standing_text(tally: Tally | None) -> str:
+    if tally is None:
         return "…"
-    tally = question.tally()
     if tally.confirmed == tally.total:
         return tr("✓ Done")
     if tally.needs_review:
@@ -47,7 +46,7 @@ class _Rows(QStyledItemDelegate):
         painter.fillRect(track, QColor(tones.border))
         track.setWidth(track.width() * tally.confirmed // max(tally.total, 1) if tally else 0)
         painter.fillRect(track, QColor(tones.accent))
-        standing, font = standing_text(question), painter.font()
+        standing, font = _standing_text(tally), painter.font()
         room = line.width() - metrics.horizontalAdvance(standing) - 6
         painter.setPen(QColor(tones.partial if tally and tally.needs_review else tones.muted))
         painter.drawText(line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, standing)
@@ -71,7 +70,6 @@ class QuestionList(QListWidget):
         self.setMinimumHeight(90)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
         self.currentRowChanged.connect(self._choose)
-        desk.previewed.connect(self.viewport().update)
 
     def refresh(self) -> None:
         before, self.questions = [question.id for question in self.questions], self._desk.exam.questions

@@ -25,7 +25,7 @@ class ReviewPage(MarkingPage):
         self.everything = QCheckBox(tr("Also answers that the AI is sure of"))
         self.everything.toggled.connect(self._start_over)
         self.card, self.onward = AnswerCard(desk), Onward(desk, self._open_count, next_step)
-        self.stack = Stack(self.card, self.onward)
+        self.stack = Stack()
         self.marks = MarkBar(desk, lambda: [self.current] if self.current else [])
         self.marks.confirm.setText(tr("Agree"))
         self.marks.marked.connect(self._move_on)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout
 from marutsuke.exam.agreement import Agreement
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, Flow, button, column, holder, label, row, show_text
+from marutsuke_app.window.widgets import Card, Flow, button, column, holder, label, named, row, show_text
 from marutsuke_app.window.workspace.plots import RocPlot
 
 _CAPS = (0.01, 0.02, 0.05, 0.1, 0.2)
@@ -35,7 +35,7 @@ class RocCard(Card):
         self.best.setToolTip(tr("Set the threshold at which the AI agrees with most of your marks."))
         self.capped = button(tr("Cap wrong ○ at"), self._pick_capped)
         self.capped.setToolTip(tr("Set the threshold so that at most this share of wrong answers gets ○."))
-        self.cap = QComboBox(accessibleName=self.capped.text())
+        self.cap = named(QComboBox(), self.capped.text())
         self.cap.addItems([f"{cap:.0%}" for cap in _CAPS])
         self.cap.setCurrentIndex(_CAPS.index(_USUAL_CAP))
         self.cap.activated.connect(self._pick_capped)
@@ -58,10 +58,10 @@ class RocCard(Card):
             ((2, 0), tr("You ×")),
         ):
             grid.addWidget(label(text, "small", wrap=False), *place, Qt.AlignmentFlag.AlignCenter)
-        for place, cell in enumerate(self.cells.values()):
+        for order, cell in enumerate(self.cells.values()):
             cell.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            cell.setProperty("role", "agreeing" if place in (0, 3) else "differing")
-            grid.addWidget(cell, 1 + place // 2, 1 + place % 2)
+            cell.setProperty("role", "agreeing" if order in (0, 3) else "differing")
+            grid.addWidget(cell, 1 + order // 2, 1 + order % 2)
         for index, stretch in enumerate((1, 2, 2)):
             grid.setColumnStretch(index, stretch)
         return grid
@@ -79,7 +79,8 @@ class RocCard(Card):
 
     def show_threshold(self, threshold: float) -> None:
         agreement, confusion = self.agreement, self.agreement.confusion(threshold)
-        self.plot.show_point(confusion.fpr, confusion.tpr)
+        on_curve = agreement.curve.at(threshold)
+        self.plot.show_point(on_curve.fpr, on_curve.tpr)
         for name, cell in self.cells.items():
             cell.setText(f"{getattr(confusion, name):,}")
         if agreement.has_both_classes:

@@ -5,12 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QSlider
 
-from marutsuke.exam import Question
 from marutsuke.exam.agreement import Agreement
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, button, column, holder, label, row, scrolling
-from marutsuke_app.window.workspace.marks import counts_text
+from marutsuke_app.window.widgets import Card, button, column, holder, label, named, row, scrolling
 from marutsuke_app.window.workspace.plots import Histogram
 from marutsuke_app.window.workspace.roc_card import RocCard
 from marutsuke_app.window.workspace.view import View
@@ -28,16 +26,16 @@ class TuningPanel(View):
         super().__init__(desk)
         self._question_id = ""
         self._reading: object = None
-        self.value, self.counts = label(role="heading"), label(role="muted")
+        self._chances = np.zeros(0)  # of the answers that the threshold decides
+        self.value, self.counts = label(role="heading", wrap=False), label(role="muted", wrap=False)
         self.for_all, self.for_one = QRadioButton(tr("All questions")), QRadioButton(tr("This question"))
         self.for_all.setChecked(True)
         self.for_all.toggled.connect(self.catch_up)
         self.histogram = Histogram()
         self.histogram.dragged.connect(self._preview)
         self.histogram.dropped.connect(self._commit)
-        self.slider = _Slider(
-            Qt.Orientation.Horizontal, maximum=100, pageStep=5, accessibleName=tr("Threshold")
-        )
+        self.slider = named(_Slider(Qt.Orientation.Horizontal), tr("Threshold"))
+        self.slider.setMaximum(100)
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._slide)
         self.reset = button("", self._use_common_threshold, "link")
@@ -65,12 +63,14 @@ class TuningPanel(View):
             self._question_id = question.id
             if question.has_own_threshold:
                 self.for_one.setChecked(True)
-        questions = self._questions()
-        movable = [q for q in questions if self._scope() or not q.has_own_threshold]
-        self.histogram.show_chances(
-            np.concatenate([[], *(q.probabilities[q.basis.by_threshold] for q in movable)]),
-            np.concatenate([[], *(q.basis.counts[q.basis.by_threshold] for q in movable)]),
+        questions = [q for q in exam.questions if q.is_graded and self._scope() in (None, q.id)]
+        moved = {
+            q: q.basis.by_threshold & q.waiting for q in questions if self._scope() or not q.has_own_threshold
+        }
+        self._chances = np.concatenate(
+            [[], *(np.repeat(q.probabilities[m], q.basis.counts[m]) for q, m in moved.items())]
         )
+        self.histogram.show_chances(self._chances)
         self.roc.show_agreement(Agreement(questions, common_threshold=self._scope() is None))
         self.reset.setText(tr("This question has its own ({value:.0%}): remove", value=question.threshold))
         self.reset.setVisible(question.has_own_threshold)
@@ -83,13 +83,13 @@ class TuningPanel(View):
     def _scope(self) -> str | None:
         return self.desk.question_id if self.for_one.isChecked() else None
 
-    def _questions(self) -> list[Question]:
-        return [q for q in self.desk.exam.questions if q.is_graded and self._scope() in (None, q.id)]
-
     def _show_threshold(self) -> None:
         threshold = self.desk.question.threshold if self._scope() else self.desk.exam.threshold
         self.value.setText(tr("Threshold: ○ from a chance of {value:.0%}", value=threshold))
-        self.counts.setText(counts_text([question.tally() for question in self._questions()]))
+        passing = np.count_nonzero(self._chances >= threshold)
+        self.counts.setText(
+            tr("{passing:,} of the {count:,} left to the AI pass", passing=passing, count=len(self._chances))
+        )
         self.histogram.show_threshold(threshold)
         self.roc.show_threshold(threshold)
         self.slider.blockSignals(True)

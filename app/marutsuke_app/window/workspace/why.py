@@ -40,7 +40,7 @@ def answer_html(answer: str, spans: list[tuple[int, int]], point_size: int) -> s
         shared = f'<u style="background: {colours().selection}">{escape(answer[start:end])}</u>'
         pieces += [escape(answer[done:start]), shared]
         done = end
-    style = f"white-space: pre-wrap; font-size: {point_size}pt; margin: 6px 0 22px 0"
+    style = f"white-space: pre-wrap; font-size: {point_size}pt"
     return f'<p style="{style}">{"".join(pieces)}{escape(answer[done:])}</p>'
 
 
@@ -72,7 +72,7 @@ def reasons_html(found: list[tuple[str, str]], compact: bool) -> str:
         f'<td style="white-space: pre-wrap; padding: 3px 0">{escape(text)}</td></tr>'
         for name, text in found
     )
-    return f"<table>{''.join(rows)}</table>"
+    return f'<table style="margin-top: 18px">{"".join(rows)}</table>'
 
 
 def _listed(words: list[str]) -> str:

@@ -1,12 +1,17 @@
 """The workspace: the steps along the top, the questions at the side, and the page of the step in view."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from marutsuke.exam import AnswerGroup
+from marutsuke.exam.report import Report
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk, Notice
 from marutsuke_app.window.help_pages import step_titles
+from marutsuke_app.window.results import ResultsPage
 from marutsuke_app.window.saving import Saver
 from marutsuke_app.window.widgets import Card, Stack, button, column, holder, label, row
 from marutsuke_app.window.workspace.checks import ConsistencyCheck, SpotCheck
@@ -20,6 +25,7 @@ from marutsuke_app.window.workspace.view import View
 
 OVERVIEW, REVIEW, CONFIRM, RESULTS = range(4)
 _SIDE_IN_EMS = 15
+_ROOM_FOR_SIDE = 800
 
 
 class _Waiting(View):
@@ -36,69 +42,107 @@ class _Waiting(View):
 
     def refresh(self) -> None:
         self.header.show_question(self.desk.question)
-        is_running = self.desk.grading_progress is not None
-        self.message.setText(tr("Grading…") if is_running else tr("Grading was stopped."))
+        state = tr("Grading was stopped.") if self.desk.grading_progress is None else tr("Grading…")
+        self.message.setText("" if self.desk.is_graded else state)
 
 
 class _Results(View):
     def __init__(self, desk: Desk) -> None:
-        from marutsuke_app.window.results import ResultsPage
-
         super().__init__(desk)
         self.page = ResultsPage(self)
         self.setLayout(column(self.page))
+        self._is_own_task = False
 
     def refresh(self) -> None:
-        if self.desk.is_graded:
-            self.page.show_exam(self.desk.exam, with_names=not self.desk.hide_names)
+        if not self._is_own_task:  # the end of any task refreshes every view
+            QTimer.singleShot(0, self, self._work_out)
+
+    def _work_out(self) -> None:
+        if self.can_refresh() and self.desk.is_graded:
+            self._is_own_task = True
+            self.desk.run(tr("Adding up…"), lambda: Report.of(self.desk.exam), self._show)
+
+    def _show(self, report: Report) -> None:
+        self._is_own_task = False
+        self.page.show_report(report, with_names=not self.desk.hide_names)
 
 
 class Workspace(View):
     def __init__(self, desk: Desk, saver: Saver) -> None:
         super().__init__(desk)
-        self.steps = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.steps = QTabBar(
+            drawBase=False, expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight
+        )
         self.steps.setProperty("role", "steps")
         for title in step_titles():
             self.steps.addTab(title)
         self.steps.currentChanged.connect(self._change_step)
         self.slips = button(tr("Slips (PDF)…"), saver.write_slips)
         self.export = button(tr("Export…"), saver.export, "primary")
+        self._arrows = holder(
+            row(
+                self._arrow("▲", tr("Previous question"), -1), self._arrow("▼", tr("Next question"), 1), gap=0
+            )
+        )
         self.questions = QuestionList(desk)
         self.progress = ProgressCard(desk, self.spot_check, self.check_consistency)
         self._side = holder(side := column(self.questions, self.progress, gap=6))
         side.setStretch(0, 1)
         self._side.setFixedWidth(self.fontMetrics().horizontalAdvance("あ") * _SIDE_IN_EMS)
         self._waiting = _Waiting(desk)
-        self.stack = Stack(self._waiting)
+        self.stack = Stack()
         self._pages: dict[int, QWidget] = {}
         self.questions.clicked.connect(self._focus_page)
         body = row(self._side, self.stack)
         body.setStretch(1, 1)
-        self.setLayout(layout := column(row(self.steps, None, self.slips, self.export), body, gap=6))
+        self.setLayout(
+            layout := column(row(self.steps, None, self._arrows, self.slips, self.export, gap=4), body, gap=6)
+        )
         layout.setStretch(1, 1)
         self.setFocusProxy(self.stack)
+        QTimer.singleShot(0, self, self._build_overview)
 
-    def page(self, step: int) -> QWidget:
+    def _arrow(self, symbol: str, name: str, step: int) -> QWidget:
+        arrow = button(symbol, lambda: self.desk.step_question(step), "link")
+        arrow.setAccessibleName(name)
+        arrow.setToolTip(name)
+        return arrow
+
+    def _build_overview(self) -> None:
+        """Building and showing it take a turn of the event loop each, or the window would stall."""
+        self._pages[OVERVIEW] = OverviewPage(self.desk)
+        QTimer.singleShot(0, self, self.catch_up)
+
+    def _page(self, step: int) -> QWidget:
         """Each is built when first needed."""
-        if step not in self._pages:
-            makers = (
-                lambda: OverviewPage(self.desk),
-                lambda: ReviewPage(self.desk, lambda: self.steps.setCurrentIndex(CONFIRM)),
-                lambda: ConfirmPage(self.desk, lambda: self.steps.setCurrentIndex(RESULTS)),
-                lambda: _Results(self.desk),
-            )
+        makers: dict[int, Callable[[], QWidget]] = {
+            REVIEW: lambda: ReviewPage(self.desk, lambda: self.steps.setCurrentIndex(CONFIRM)),
+            CONFIRM: lambda: ConfirmPage(self.desk, lambda: self.steps.setCurrentIndex(RESULTS)),
+            RESULTS: lambda: _Results(self.desk),
+        }
+        if step in makers and step not in self._pages:
             self._pages[step] = makers[step]()
-        return self._pages[step]
+        return self._pages.get(step, self._waiting)
 
     def refresh(self) -> None:
         step = self.steps.currentIndex()
         is_graded = self.desk.is_graded if step == RESULTS else self.desk.question.is_graded
-        self.stack.turn_to(self.page(step) if is_graded else self._waiting)
-        self._side.setVisible(step != RESULTS)
+        self.stack.turn_to(self._page(step) if is_graded else self._waiting)
+        self._fit()
         self.questions.refresh()
         self.progress.refresh()
         self.export.setEnabled(self.desk.is_graded)
         self.slips.setEnabled(self.desk.is_graded)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """On a tiny screen two arrows stand in for the side. The rest of it is in the menus."""
+        is_roomy = self.window().width() >= _ROOM_FOR_SIDE
+        self._side.setVisible(is_roomy and self.steps.currentIndex() != RESULTS)
+        self.slips.setVisible(is_roomy)
+        self._arrows.setVisible(not is_roomy)
 
     def edit_key(self) -> None:
         edit_key(self.desk, self.desk.question, self)
