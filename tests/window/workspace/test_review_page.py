@@ -3,7 +3,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from tests.window.teacher import HOPELESS, LIKELY, SURE, UNLIKELY, lines
+from marutsuke_app.window.workspace.answer_table import Column
+from tests.window.teacher import HOPELESS, LIKELY, SURE, UNLIKELY, lines, shown
 
 
 def send(key, text, repeats=False):
@@ -33,6 +34,15 @@ def test_each_key_gives_its_mark_and_undo_returns_to_the_answer(teacher):
     assert teacher.marks() == {}
     teacher.press("Ctrl+Y")
     assert teacher.marks() == {LIKELY: ("correct", 4)}
+
+
+def test_a_mark_made_earlier_can_be_picked_and_changed(teacher):
+    teacher.open(step=2)
+    teacher.press("O", "X")
+    assert shown(teacher.page.history, Column.ANSWER) == [UNLIKELY, LIKELY]
+    teacher.click_row(teacher.page.history, 1)
+    teacher.press("1")
+    assert teacher.marks() == {LIKELY: ("partial", 1), UNLIKELY: ("incorrect", 0)}
 
 
 def test_half_points_can_be_typed(teacher):

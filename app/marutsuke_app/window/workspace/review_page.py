@@ -2,47 +2,53 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox
 
 from marutsuke.exam import AnswerGroup, Question
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Stack, button, column, label, row, shorten
+from marutsuke_app.window.widgets import Stack, button, column, holder, label, row
 from marutsuke_app.window.workspace.answer_card import AnswerCard
+from marutsuke_app.window.workspace.answer_table import AnswerTable, Column
 from marutsuke_app.window.workspace.mark_bar import MarkBar
-from marutsuke_app.window.workspace.marks import mark_text
 from marutsuke_app.window.workspace.onward import Onward
 from marutsuke_app.window.workspace.view import MarkingPage
+
+_ROOM_FOR_HISTORY = 640
 
 
 class ReviewPage(MarkingPage):
     def __init__(self, desk: Desk, next_step: Callable[[], object]) -> None:
         super().__init__(desk)
         self.current: AnswerGroup | None = None
-        self._revisited: tuple[str, str] | None = None  # shown again after an undo, whatever the queue says
-        self._last: AnswerGroup | None = None
-        self.left, self.last = label(role="heading"), label(role="muted")
+        self._revisited: tuple[str, str] | None = None  # shown again, whatever the queue says
+        self.left = label(role="heading", wrap=False)
         self.everything = QCheckBox(tr("Also answers that the AI is sure of"))
-        self.everything.toggled.connect(self._start_over)
+        self.everything.toggled.connect(self._return_to_queue)
         self.card, self.onward = AnswerCard(desk), Onward(desk, self._open_count, next_step)
         self.stack = Stack()
         self.marks = MarkBar(desk, lambda: [self.current] if self.current else [])
         self.marks.confirm.setText(tr("Agree"))
         self.marks.marked.connect(self._move_on)
+        self.history = AnswerTable(desk, (Column.MARK, Column.ANSWER, Column.COUNT))
+        self.history.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.history.setSelectionMode(AnswerTable.SelectionMode.NoSelection)
+        self.history.horizontalHeader().hide()
+        self.history.clicked.connect(self._pick_from_history)
         self.undo = button(tr("Undo (Backspace)"), desk.undo, "link")
-        above, below = row(self.left, self.everything), row(self.last, self.undo)
-        above.setStretch(0, 1)
-        below.setStretch(0, 1)
-        self.setLayout(layout := column(self.header, above, self.stack, self.marks, below))
-        layout.setStretchFactor(self.stack, 1)
+        title = label(tr("Marked so far. Click one to change it."), "muted", wrap=False)
+        self._below = holder(column(row(title, None, self.undo), self.history, gap=2))
+        above = row(self.left, None, self.everything)
+        self.setLayout(layout := column(self.header, above, self.stack, self.marks, self._below))
+        layout.setStretchFactor(self.stack, 5)
+        layout.setStretchFactor(self._below, 3)
         self.setFocusProxy(self.stack)
         desk.revisited.connect(self._revisit)
 
     def refresh(self) -> None:
-        question, before = self.desk.question, self.current
-        if before and before.question == question.id and question.positions_of(before.answer):
-            own = min(question.positions_of(before.answer), key=lambda position: position != before.position)
-            self._last = question.group(own) if own in question.marks else self._last
+        question = self.desk.question
         self.current = self._answer_to_show(question)
         self.header.show_question(question)
         self.left.setText(tr("Left to check in this question: {count}", count=self._open_count(question)))
@@ -56,13 +62,15 @@ class ReviewPage(MarkingPage):
             )
         self.stack.turn_to(self.card if self.current else self.onward)
         self.marks.refresh()
-        last = self._last if self._last and self._last.question == question.id else None
-        self.last.setText(
-            tr("Just marked: {mark}  {answer}", mark=mark_text(last), answer=shorten(last.answer, 40))
-            if last
-            else tr("A number key gives that many points.")
-        )
+        marked = list(reversed(question.marks))
+        self.history.show_rows(len(marked), lambda row: question.group(marked[row]), current=-1)
         self.undo.setEnabled(self.desk.exam.can_undo)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._below.setVisible(self.window().height() >= _ROOM_FOR_HISTORY)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.history.clear()
 
     def _answer_to_show(self, question: Question) -> AnswerGroup | None:
         if self._revisited and self._revisited[0] == question.id:
@@ -75,16 +83,20 @@ class ReviewPage(MarkingPage):
         open_ = question.waiting & (question.outcome.needs_review | self.everything.isChecked())
         return int(question.basis.counts @ open_)
 
+    def _pick_from_history(self, index: QModelIndex) -> None:
+        self._revisit(self.history.answers.group(index.row()).answer)
+
     def _revisit(self, answer: str) -> None:
         if self.isVisible():
-            self._revisited, self._last, self.current = (self.desk.question_id, answer), None, None
+            self._revisited = self.desk.question_id, answer
             self.catch_up()
+            self.setFocus()
 
     def _move_on(self) -> None:
         if self._revisited:
-            self._start_over()
+            self._return_to_queue()
 
-    def _start_over(self) -> None:
+    def _return_to_queue(self) -> None:
         self._revisited = None
         self.catch_up()
         self.setFocus()
