@@ -13,6 +13,7 @@ from marutsuke.exam import review
 from marutsuke.exam.agreement import Agreement
 from marutsuke.exam.decisions import DEFAULT_THRESHOLD, WHOLE_EXAM, Decisions, Edit, SpotCheck
 from marutsuke.exam.explanation import Explanation, explain
+from marutsuke.exam.findings import lacks_key
 from marutsuke.exam.ledger import Ledger
 from marutsuke.exam.merge import MergeSummary, merge_readings, rebase_key
 from marutsuke.exam.question import Question
@@ -277,7 +278,10 @@ class Exam(Ledger):
 
     def reread(self, reading: Reading) -> None:
         """Replace the answers with another reading of the same files. Those still there keep their marks."""
-        self._commit([Edit("readings", WHOLE_EXAM, reading)])
+        # A key typed into the preview is in no file, so it must outlive the reading that held it.
+        before = {record.id: record for record in self.reading.questions}
+        questions = [before.get(new.id, new) if lacks_key(new) else new for new in reading.questions]
+        self._commit([Edit("readings", WHOLE_EXAM, replace(reading, questions=questions))])
 
     def _finish_grading(self) -> None:
         if not self.is_graded:
