@@ -1,6 +1,4 @@
-import os
 import shutil
-import time
 
 from PySide6.QtWidgets import QApplication
 
@@ -61,6 +59,26 @@ def test_reading_the_files_again_keeps_the_marks(teacher):
     assert teacher.marks() == {SURE: ("incorrect", 0)}
 
 
+def test_reading_again_keeps_a_key_that_is_in_no_file(teacher):
+    teacher.open(lines(["光合成"], key="光合成"))
+    teacher.write(lines(["光合成"], key=""))
+    teacher.replies = [lambda dialog: dialog.accept()]
+    teacher.choose("Check how the file was read…")
+    assert teacher.desk.question.record.key == "光合成"
+
+
+def test_several_files_open_as_one_test(teacher):
+    teacher.drop(teacher.write(CLASS, "2組.csv"), teacher.write(CLASS, "1組.csv"))
+    assert teacher.window.windowTitle() == "1組 and 1 more - Marutsuke"
+    assert len(teacher.exam.rows()) == 2 * len(CLASS)
+
+
+def test_a_question_that_nobody_sat_can_be_shown_in_every_step(teacher):
+    teacher.open(lines(["欠席"]) + lines([SURE], "問2", first=2))
+    teacher.press("O", "Return", "S", "A", "Ctrl+2", "O", "Ctrl+3", "Space", "Ctrl+4")
+    assert (teacher.marks(), teacher.messages) == ({}, [])
+
+
 def test_a_fully_marked_file_is_only_compared_with(teacher):
     teacher.open(lines([SURE, LIKELY, HOPELESS, ""], marks="○×× "))
     assert teacher.marks() == {}
@@ -95,11 +113,15 @@ def test_dropping_the_same_file_another_day_continues_with_its_changes(teacher):
     teacher.press("X")
     teacher.restart()
     teacher.write(CLASS + lines([LIKELY], first=7))
-    os.utime(path, (time.time() + 5,) * 2)
     teacher.replies = ["Continue grading"]
     teacher.drop(path)
     assert teacher.marks() == {SURE: ("incorrect", 0)}
     assert len(teacher.exam.rows()) == len(CLASS) + 1
+    assert "has changed since" in teacher.messages[-1]
+    teacher.press("Ctrl+W")
+    teacher.replies = ["Continue grading"]
+    teacher.drop(path)
+    assert "has changed since" not in teacher.messages[-1]
 
 
 def test_starting_afresh_keeps_the_earlier_grading(teacher):

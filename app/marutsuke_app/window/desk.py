@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -49,6 +50,7 @@ class Desk(QObject):
         self._exam: Exam | None = None
         self._as_in_files = False
         self._scorer: Scorer | None = None
+        self._making_scorer = threading.Lock()
         self._abandonable: Job | None = None
         self._grading: Job | None = None
         self._being_graded: set[Question] = set()
@@ -233,7 +235,8 @@ class Desk(QObject):
     def scorer(self) -> Scorer:
         from marutsuke.grading.scorer import Scorer
 
-        self._scorer = self._scorer or Scorer(preference("model") or None)
+        with self._making_scorer:  # the warm-up and the first file both ask, each on its own thread
+            self._scorer = self._scorer or Scorer(preference("model") or None)
         return self._scorer
 
     def warm_up(self) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -79,13 +78,23 @@ class Opener:
         elif _holds_a_grading(paths):
             self.resume(next((e for e in kept if e.grading == names[0]), Recent(paths[0].stem, names[0])))
         elif earlier := next((e for e in kept if e.sources == names and Path(e.grading).is_file()), None):
-            question = tr("You have already begun grading {title}.", title=earlier.title)
-            choice = dialogs.ask(self._window, question, [tr("Continue grading"), tr("Start afresh")])
-            if choice == 0:
-                self.resume(earlier, with_changes=True)
-            elif choice == 1:
-                self._begin(paths, _title_of(paths))
+            self._continue_or_begin(earlier, paths)
         else:
+            self._begin(paths, _title_of(paths))
+
+    def _continue_or_begin(self, earlier: Recent, paths: list[Path]) -> None:
+        lines = [tr("You have already begun grading {title}.", title=earlier.title)]
+        if has_changed := earlier.sources_have_changed():
+            lines.append(
+                tr(
+                    "The file has changed since. Continuing takes in the changes. "
+                    "If it is now another test, start afresh."
+                )
+            )
+        choice = dialogs.ask(self._window, "\n".join(lines), [tr("Continue grading"), tr("Start afresh")])
+        if choice == 0:
+            self.resume(earlier, with_changes=has_changed)
+        elif choice == 1:
             self._begin(paths, _title_of(paths))
 
     def resume(self, entry: Recent, with_changes: bool = False) -> None:
@@ -103,7 +112,7 @@ class Opener:
         def carry_on(exam: Exam | None) -> None:
             if exam:
                 desk.take(exam, entry)
-            if with_changes and entry.sources_have_changed():
+            if with_changes:
                 self._merge(paths)
 
         if not entry.grading:
@@ -153,7 +162,7 @@ class Opener:
                 use(reading, False)
                 return
             dialog = ReadingDialog(sources, self._window)
-            if dialog.exec() and dialog.reading:
+            if dialog.exec():
                 use(dialog.reading, True)
             dialog.deleteLater()
 
@@ -174,7 +183,9 @@ class Opener:
                 if elsewhere := choose_grading_file(self._window, title):
                     create(reading, by_hand, elsewhere)
                 return
-            desk.take(exam, Recent(title, str(exam.path), sources), as_in_files=bool(sources) and not by_hand)
+            entry = Recent(title, str(exam.path), sources)
+            entry.note_sources()
+            desk.take(exam, entry, as_in_files=bool(sources) and not by_hand)
             compared = tr(
                 "Every answer in the file already has a mark, so those marks are only compared with the "
                 "AI's. To count them as your own, turn off “Only compare with the file's marks”."
@@ -193,7 +204,7 @@ class Opener:
 
         def report(reading: Reading, summary: MergeSummary) -> None:
             if desk.entry and set(desk.entry.sources) <= set(reading.paths):
-                desk.entry.read_at = time.time()
+                desk.entry.note_sources()
                 recent.remember(desk.entry)
             counts = tr(
                 "Answers added: {added}. Corrected: {changed}. Unchanged answers keep their marks.",
@@ -218,6 +229,8 @@ def choose_grading_file(window: QWidget, title: str) -> Path | None:
 
 
 def _title_of(paths: list[Path]) -> str:
+    if len(paths) > 1:
+        return tr("{first} and {count} more", first=paths[0].stem, count=len(paths) - 1)
     return tr("Sample test") if paths == [SAMPLE] else paths[0].stem
 
 

@@ -18,7 +18,7 @@ class Recent:
     title: str
     grading: str  # the .marutsuke file; empty where nothing was marked, so that none was kept
     sources: list[str] = field(default_factory=list)
-    read_at: float = field(default_factory=time.time)  # when the sources were last read
+    stamps: list[str] = field(default_factory=list)  # of the sources, when they were last read
     used_at: float = field(default_factory=time.time)
     left_open: bool = False
 
@@ -26,8 +26,15 @@ class Recent:
     def is_in_recovery(self) -> bool:
         return bool(self.grading) and Path(self.grading).parent == recovery_folder()
 
+    def note_sources(self) -> None:
+        self.stamps = self._current_stamps()
+
     def sources_have_changed(self) -> bool:
-        return any(path.is_file() and path.stat().st_mtime > self.read_at for path in map(Path, self.sources))
+        return self.stamps != self._current_stamps()
+
+    def _current_stamps(self) -> list[str]:
+        found = [path.stat() for path in map(Path, self.sources) if path.is_file()]
+        return [f"{facts.st_size} {facts.st_mtime_ns}" for facts in found]
 
 
 def recovery_folder() -> Path:
