@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QMenu, QSpinBox, QWidget
@@ -42,8 +43,7 @@ class ConditionEditor(QWidget):
         self.add_button = button(tr("Add a condition") + " ▾")
         menu = QMenu(self)
         for rule in Rule:
-            fresh = Condition(rule, _USUAL_LIMIT * (rule in LENGTH_RULES), deduction=rule.default_deduction)
-            menu.addAction(rule.label, lambda fresh=fresh: self.add(fresh))
+            menu.addAction(rule.label, partial(self._add_fresh, rule))
         self.add_button.setMenu(menu)
         self._offers.addWidget(self.add_button)
         self.offer_buttons: list[QWidget] = []
@@ -75,6 +75,9 @@ class ConditionEditor(QWidget):
         self._stated = suggest_conditions(question_text)
         self._show_offers()
 
+    def _add_fresh(self, rule: Rule) -> None:
+        self.add(Condition(rule, _USUAL_LIMIT * (rule in LENGTH_RULES), deduction=rule.default_deduction))
+
     def _remove(self, removed: "ConditionRow") -> None:
         self.add_button.setFocus()
         self.rows.remove(removed)
@@ -104,7 +107,7 @@ class ConditionEditor(QWidget):
     def _order_tabs(self) -> None:
         """Qt would put rows that are added later after the dialog's buttons."""
         fields = [field for each in self.rows for field in each.fields]
-        previous = self.add_button
+        previous: QWidget = self.add_button
         for field in [*self.offer_buttons, *fields]:
             QWidget.setTabOrder(previous, field)
             previous = field

@@ -140,6 +140,9 @@ def _may_be_restated(key: Amount, answer: Amount) -> bool:
 
 def _is_near(key: Amount, answer: Amount, about: bool) -> bool:
     """Whether one could be the other rounded or cut short. 1 is not 1/2 rounded, nor 1600 1601."""
+    if key.unit.measures and key.unit.measures == answer.unit.measures:  # 約7割 and 71%
+        scale = answer.unit.size / key.unit.size
+        answer = answer._replace(value=answer.value * scale, step=answer.step * scale)
     gap = abs(key.value - answer.value)
     if about and gap <= abs(key.value) * _ABOUT:
         return True
