@@ -6,4 +6,5 @@ ROOT = Path(__file__).parent
 MODEL = ROOT / "model"
 SAMPLES = ROOT / "samples"
 TRANSLATIONS = ROOT / "translations"
+GENERAL_WORDS = ROOT / "general-words"
 ICONS = ROOT / "icons"

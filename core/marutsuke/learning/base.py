@@ -1,8 +1,10 @@
 """Loads a pretrained encoder by hub name or folder, with no pickle and no remote code."""
 
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
+from safetensors import SafetensorError
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
@@ -18,7 +20,7 @@ _LONGEST_PAIR = 512
 def load_pretrained(loader: Any, base: str | Path, **options: Any) -> Any:
     try:
         return loader.from_pretrained(str(base), trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, UnpicklingError, SafetensorError) as error:
         raise MarutsukeError(
             tr(
                 "The base model {base} could not be loaded. Give a folder that holds a transformers model, "
@@ -41,16 +43,24 @@ def without_pooler(encoder: Any) -> Any:
 
 
 def load_pair_encoder(base: str | Path, hints: bool) -> PairEncoder:
-    source = load_pretrained(AutoTokenizer, base)
-    config = load_pretrained(AutoConfig, base)
+    return pair_encoder_of(load_pretrained(AutoTokenizer, base), load_pretrained(AutoConfig, base), hints)
+
+
+def pair_encoder_of(source: Any, config: Any, hints: bool) -> PairEncoder:
+    """`source` is a transformers tokenizer."""
+    base = source.name_or_path
     # RoBERTa's positions start after its padding index.
     reserved = config.pad_token_id + 1 if "roberta" in config.model_type else 0
     max_tokens = min(_LONGEST_PAIR, config.max_position_embeddings - reserved)
-    mecab = getattr(source, "word_tokenizer_type", None) == "mecab"
+    mecab = uses_mecab(source)
     if not mecab and not hasattr(source, "backend_tokenizer"):
         raise _unsupported(base)
     tokenizer = _wordpiece(source, base) if mecab else Tokenizer.from_str(source.backend_tokenizer.to_str())
     return PairEncoder(tokenizer, InputFormat(max_tokens, hints, mecab))
+
+
+def uses_mecab(source: Any) -> bool:
+    return getattr(source, "word_tokenizer_type", None) == "mecab"
 
 
 def _wordpiece(source: Any, base: str | Path) -> Tokenizer:

@@ -30,7 +30,12 @@ class PairClassifier(nn.Module):
             "token_type_ids" in inspect.signature(encoder.forward).parameters
             and getattr(encoder.config, "type_vocab_size", 0) > 1
         )
-        _compute_only_cls_in_last_layer(encoder)
+        self._shortcuts = _compute_only_cls_in_last_layer(encoder)
+
+    def compute_every_token(self) -> None:
+        """For other uses of the encoder, which need its whole last layer."""
+        for shortcut in self._shortcuts:
+            shortcut.remove()
 
     def hidden_states(
         self, input_ids: Tensor, token_type_ids: Tensor, hints: Tensor, attention_mask: Tensor | None = None
@@ -69,10 +74,11 @@ class PairClassifier(nn.Module):
         return output
 
 
-def _compute_only_cls_in_last_layer(encoder: Any) -> None:
+def _compute_only_cls_in_last_layer(encoder: Any) -> list[Any]:
     """Nothing reads the last layer's other tokens. Only BERT's own family has this place to drop them."""
-    if encoder.config.model_type in BERT_FAMILY:
-        encoder.encoder.layer[-1].attention.output.register_forward_pre_hook(_first_token)
+    if encoder.config.model_type not in BERT_FAMILY:
+        return []
+    return [encoder.encoder.layer[-1].attention.output.register_forward_pre_hook(_first_token)]
 
 
 def _first_token(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:

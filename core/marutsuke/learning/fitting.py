@@ -4,38 +4,18 @@ import random
 import re
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import torch
 from torch import nn
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
+from marutsuke.learning.schedule import Progress, Schedule
+
 _LAYER_NUMBER = re.compile(r"\blayers?\.(\d+)\.")
 _BATCHES_SORTED_TOGETHER = 100
 _FINISHED_CHECKPOINT = "checkpoint-*/trainer_state.json"
-
-
-@dataclass(frozen=True)
-class Schedule:
-    epochs: float = 2
-    learning_rate: float = 5e-5
-    batch_size: int = 16
-    optimizer: Literal["adamw", "sgd"] = "adamw"
-    warmup: float = 0.1  # a share of the steps
-    decay: bool = True  # down to zero in a straight line
-    layer_decay: float = 0.9  # each layer's rate over that of the layer above
-    new_weights_boost: float = 10  # the rate of weights that were not pretrained, over the top layer's
-    train_embeddings: bool = False
-    dropout: bool = False
-    seed: int = 0
-
-
-class Progress(NamedTuple):
-    step: int
-    steps: int
-    loss: float
 
 
 def fit(
@@ -84,7 +64,7 @@ def fit(
         trainer = Trainer(
             model=model,
             args=arguments,
-            train_dataset=length_batches(lengths, schedule.batch_size, schedule.seed),
+            train_dataset=length_batches(lengths, schedule.batch_size, schedule.seed, schedule.batch_tokens),
             data_collator=lambda batches: collate([index for batch in batches for index in batch]),
             optimizers=(_optimizer(model, schedule), None),
             callbacks=[_Reporter(on_progress)] if on_progress else [],
@@ -100,14 +80,18 @@ def has_fast_bfloat16() -> bool:
     return not torch.accelerator.is_available() and bool(torch.cpu._is_avx512_bf16_supported())
 
 
-def length_batches(lengths: Sequence[int], batch_size: int, seed: int = 0) -> list[list[int]]:
+def length_batches(
+    lengths: Sequence[int], batch_size: int, seed: int = 0, most_tokens: int | None = None
+) -> list[list[int]]:
     """Batches of like length, so that little time goes on padding."""
     order = list(range(len(lengths)))
     random.Random(seed).shuffle(order)
     batches = []
     for start in range(0, len(order), batch_size * _BATCHES_SORTED_TOGETHER):
         part = sorted(order[start : start + batch_size * _BATCHES_SORTED_TOGETHER], key=lengths.__getitem__)
-        batches += [part[first : first + batch_size] for first in range(0, len(part), batch_size)]
+        for batch in (part[first : first + batch_size] for first in range(0, len(part), batch_size)):
+            size = max(1, most_tokens // lengths[batch[-1]]) if most_tokens else batch_size
+            batches += [batch[first : first + size] for first in range(0, len(batch), size)]
     return batches
 
 

@@ -36,6 +36,7 @@ class Grader:
         schedule: Schedule,
         checkpoints: Path | None = None,
         on_progress: Callable[[Progress], None] | None = None,
+        checkpoint_every: int = 100,
     ) -> None:
         pairs = self._encode(examples)
         labels = torch.tensor([int(example.correct) for example in examples])
@@ -47,7 +48,7 @@ class Grader:
             return {**inputs, "labels": labels[rows], "weights": weights[rows]}
 
         lengths = [len(pair.input_ids) for pair in pairs]
-        fit(self.classifier, lengths, collate, schedule, checkpoints, on_progress)
+        fit(self.classifier, lengths, collate, schedule, checkpoints, on_progress, checkpoint_every)
 
     def predict(self, examples: Sequence[Example], exact: bool = False) -> NDArray[np.float32]:
         """Uncalibrated log-odds, [example, depth]; the last column is the whole model's."""
