@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QScrollArea
 
+from marutsuke import Scorer
 from marutsuke.folders import user_folder
 from marutsuke_app.window import theme
 from marutsuke_app.window.application import report_unexpected
@@ -127,6 +128,16 @@ def test_the_chosen_model_is_remembered_until_its_folder_is_gone(teacher_with_re
     teacher.window.start([])
     qtbot.waitUntil(lambda: "the bundled model is used" in teacher.reads())
     assert teacher.desk.scorer.folder == MODEL
+
+
+def test_a_model_chosen_in_the_training_window_regrades_and_keeps_the_marks(teacher):
+    teacher.open(CLASS[:2])
+    teacher.press("X")
+    teacher.choose("Train or choose the model…")
+    teacher.window.training.page.model_chosen.emit(None)
+    teacher.settle()
+    assert teacher.desk.question.findings.model == Scorer().identity
+    assert teacher.marks() == {SURE: ("incorrect", 0)}
 
 
 def test_an_unexpected_error_is_a_plain_sentence_and_logs_no_answer(teacher):

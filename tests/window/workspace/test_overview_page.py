@@ -19,7 +19,7 @@ def test_identical_answers_are_one_row_and_a_guess_is_not_called_a_decision(teac
     assert shown(table, Column.ANSWER) == [SURE, LIKELY, UNLIKELY, HOPELESS, "(no answer)"]
     assert shown(table, Column.COUNT) == ["1", "2", "1", "1", "1"]
     assert shown(table, Column.MARK) == ["○", "○", "×", "×", "Blank"]
-    assert shown(table, Column.CHANCE) == ["99%", "60%", "31%", "1%", "0%"]
+    assert shown(table, Column.CHANCE) == ["99%", "59%", "31%", "1%", "0%"]
     assert shown(table, Column.STATUS) == ["AI's guess", "! Check", "! Check", "AI's guess", "✓ Rule"]
 
 

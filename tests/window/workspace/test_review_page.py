@@ -71,6 +71,7 @@ def test_full_width_and_kana_keys_mark_but_a_held_key_does_not(teacher):
 
 def test_the_queue_stays_on_one_question_and_pauses_before_the_next(teacher):
     teacher.open(step=2)
+    assert "Left to check: 2 (students: 3)" in teacher.reads()
     while teacher.page.current:
         assert teacher.page.current.question == "問1"
         teacher.press("Return")
@@ -79,6 +80,8 @@ def test_the_queue_stays_on_one_question_and_pauses_before_the_next(teacher):
     assert teacher.page.current.answer == "呼吸"
     teacher.press("X", "Ctrl+Up", "Ctrl+Z")
     assert (teacher.desk.question_id, teacher.page.current.answer) == ("問2", "呼吸")
+    teacher.press("X", "Return")
+    assert (teacher.workspace.steps.currentIndex(), teacher.desk.question_id) == (2, "問1")
 
 
 def test_why_names_shared_and_lacking_words_and_the_nearest_mark(teacher):

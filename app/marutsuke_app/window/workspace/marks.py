@@ -17,7 +17,8 @@ def draw_mark(painter: QPainter, box: QRectF, verdict: str, firm: bool) -> None:
     pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if not firm:
-        pen.setDashPattern([1, 1.6])
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setDashPattern([1.5, 0.7])
     box = box.adjusted(*(box.width() * share for share in (0.1, 0.1, -0.1, -0.1)))
     inner = box.adjusted(*(box.width() * share for share in (0.08, 0.08, -0.08, -0.08)))
     painter.save()
@@ -76,8 +77,8 @@ def status_text(group: AnswerGroup) -> str:
 
 
 def chance_text(probability: float) -> str:
-    """Only a rule is ever 0% or 100% sure."""
-    return f"{probability if probability in (0, 1) else min(max(probability, 0.01), 0.99):.0%}"
+    """Rounded down, so that one that misses the threshold never reads as reaching it. Only a rule says 0%."""
+    return f"{max(int(probability * 100), 1) if probability else 0}%"
 
 
 def counts_text(tally: Tally) -> str:
@@ -94,7 +95,7 @@ def students_text(question: Question, position: int, hide_names: bool) -> str:
         return count
     names = [f"{each.class_name} {each.name or each.student}".strip() for each in answers[:_NAMES_SHOWN]]
     listed = ", ".join(names) + ("…" if answers[_NAMES_SHOWN:] else "")
-    return f"{count}: {listed}" if len(answers) > 1 else listed
+    return f"{listed} ({count})" if len(answers) > 1 else listed
 
 
 def verdict_text(group: AnswerGroup) -> str:

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
@@ -46,7 +46,7 @@ class OverviewPage(MarkingPage):
         self._offer_sorting()
         self.marks.marked.connect(self.table.advance)
         self.why = RichText()
-        self.why.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 4)
+        self.why.document().documentLayout().documentSizeChanged.connect(self._fit_why)
         self.tuning = TuningPanel(desk)
         self.show_tuning = button(tr("Threshold"))
         self.show_tuning.setCheckable(True)
@@ -109,6 +109,10 @@ class OverviewPage(MarkingPage):
         if self._is_roomy != (is_roomy := self.window().width() >= _ROOM_FOR_BOTH):
             self._is_roomy = is_roomy
             self.show_tuning.setChecked(is_roomy)
+
+    def _fit_why(self, size: QSizeF) -> None:
+        line = self.fontMetrics().lineSpacing()
+        self.why.setFixedHeight(min(max(int(size.height()), 2 * line), 4 * line) + 4)
 
     def _current(self) -> AnswerGroup | None:
         row = self.table.currentIndex().row()

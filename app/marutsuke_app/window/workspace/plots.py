@@ -52,7 +52,7 @@ class Histogram(_Plot):
         self.setMaximumHeight(150)
         self.hideAxis("left")
         self.setXRange(0, 1, padding=0.06)
-        self.setYRange(0, 1.05, padding=0)
+        self.setYRange(0, 1.3, padding=0)
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self._heights = np.zeros(len(_BINS) - 1)
         self.failing, self.passing = (
@@ -63,7 +63,7 @@ class Histogram(_Plot):
         )
         self.line = pg.InfiniteLine(pen=pg.mkPen(colours().text, width=2))
         for text, side in (("× ←", 1), ("→ ○", 0)):
-            pg.InfLineLabel(self.line, text, position=0.85, color=colours().text, anchors=[(side, 0.5)] * 2)
+            pg.InfLineLabel(self.line, text, position=0.88, color=colours().text, anchors=[(side, 0.5)] * 2)
         for item in (self.failing, self.passing, self.line):
             self.addItem(item)
         for bars in (self.failing, self.passing):

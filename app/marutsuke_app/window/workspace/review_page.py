@@ -27,7 +27,7 @@ class ReviewPage(MarkingPage):
         self.left = label(role="heading", wrap=False)
         self.everything = QCheckBox(tr("Also answers that the AI is sure of"))
         self.everything.toggled.connect(self._return_to_queue)
-        self.card, self.onward = AnswerCard(desk), Onward(desk, self._open_count, next_step)
+        self.card, self.onward = AnswerCard(desk), Onward(desk, self._left_in, next_step)
         self.stack = Stack()
         self.marks = MarkBar(desk, lambda: [self.current] if self.current else [])
         self.marks.confirm.setText(tr("Agree"))
@@ -51,7 +51,10 @@ class ReviewPage(MarkingPage):
         question = self.desk.question
         self.current = self._answer_to_show(question)
         self.header.show_question(question)
-        self.left.setText(tr("Left to check in this question: {count}", count=self._open_count(question)))
+        left = self._left_in(question)
+        self.left.setText(
+            tr("Left to check: {count} (students: {students})", count=len(left), students=sum(left))
+        )
         if self.current:
             self.card.show_answer(self.current)
         else:
@@ -79,9 +82,10 @@ class ReviewPage(MarkingPage):
         self._revisited = None
         return self.desk.exam.next_to_review(question.id, doubtful_only=not self.everything.isChecked())
 
-    def _open_count(self, question: Question) -> int:
+    def _left_in(self, question: Question) -> list[int]:
+        """For each answer still to be shown, how many students wrote it."""
         open_ = question.waiting & (question.outcome.needs_review | self.everything.isChecked())
-        return int(question.basis.counts @ open_)
+        return question.basis.counts[open_].tolist()
 
     def _pick_from_history(self, index: QModelIndex) -> None:
         self._revisit(self.history.answers.group(index.row()).answer)

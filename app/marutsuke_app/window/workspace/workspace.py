@@ -116,7 +116,7 @@ class Workspace(View):
     def _page(self, step: int) -> QWidget:
         """Each is built when first needed."""
         makers: dict[int, Callable[[], QWidget]] = {
-            REVIEW: lambda: ReviewPage(self.desk, lambda: self.steps.setCurrentIndex(CONFIRM)),
+            REVIEW: lambda: ReviewPage(self.desk, self._begin_confirming),
             CONFIRM: lambda: ConfirmPage(self.desk, lambda: self.steps.setCurrentIndex(RESULTS)),
             RESULTS: lambda: _Results(self.desk),
         }
@@ -159,6 +159,10 @@ class Workspace(View):
                 self.desk.noticed.emit(Notice(tr("No near-identical answers were given different marks.")))
 
         self.desk.run(tr("Comparing marks…"), self.desk.exam.inconsistencies, show)
+
+    def _begin_confirming(self) -> None:
+        self.desk.choose_question(self.desk.exam.questions[0].id)
+        self.steps.setCurrentIndex(CONFIRM)
 
     def _change_step(self) -> None:
         self.catch_up()
