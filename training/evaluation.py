@@ -45,7 +45,7 @@ def graded(exam: marutsuke.Exam) -> pd.DataFrame:
             "answer": results.answer,
             "probability": results.probability,
             "passed": results.verdict == "correct",
-            "label": [row.reference_mark == "correct" for row in exam.rows()],
+            "label": [row.reference == "correct" for row in exam.rows()],
         }
     )
 

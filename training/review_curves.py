@@ -21,6 +21,7 @@ class Teacher:
     def __init__(self, exam: Exam) -> None:
         exam.grade()
         self.exam = exam
+        self._current = ""
         self.labels = {question.id: question.labels.copy() for question in exam.questions}
 
     def __enter__(self) -> "Teacher":
@@ -36,7 +37,8 @@ class Teacher:
 
     def follow_queue(self, questions: Sequence[Question], checks: int) -> None:
         for _ in range(checks):
-            if item := review.most_useful(questions, doubtful_only=False):
+            if item := review.most_useful(questions, False, self._current):
+                self._current = item.question
                 self.check(self.exam.question(item.question), item.position)
 
     def errors(self, question: Question) -> np.ndarray:
