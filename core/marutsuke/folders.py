@@ -1,6 +1,7 @@
 """Where Marutsuke keeps what the user did not choose a place for."""
 
 import os
+import uuid
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -13,3 +14,11 @@ def user_folder(name: str = "") -> Path:
     folder = home / name
     folder.mkdir(exist_ok=True)
     return folder
+
+
+def new_draft(folder: Path) -> Path:
+    """A new, empty file that only its owner can read."""
+    # Not tempfile: on Windows it tries two billion names in a folder that denies writing.
+    draft = folder / f".marutsuke-{uuid.uuid4().hex[:12]}.tmp"
+    draft.touch(mode=0o600, exist_ok=False)
+    return draft
