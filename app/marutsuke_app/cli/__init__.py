@@ -60,4 +60,6 @@ def main() -> None:
     # On Windows a redirected stream has the system's code page, which may have no Japanese.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    program(prog_name="marutsuke")
+    # On Windows click expands patterns itself, and would take テスト[1].xlsx to mean テスト1.xlsx.
+    has_wildcard = any("*" in word or "?" in word for word in sys.argv[1:])
+    program(prog_name="marutsuke", windows_expand_args=has_wildcard)
