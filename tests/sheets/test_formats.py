@@ -155,6 +155,7 @@ def test_dates_in_a_csv_file_are_flagged_unless_the_question_asks_for_one(tmp_pa
         ("a.csv", b"\r\n,,\r\n", "is empty"),
         ("a.xlsx", (CASES / "key.xlsx").read_bytes()[:2000], "is damaged"),
         ("a.xlsx", b"<html>", "is damaged"),
+        ("a.xls", b"<html><table>", "save it again as .xlsx"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("~$a.xlsx", b"lock", "lock file"),
         ("a.csv", '模範解答,解答\na,b\na,"c\na,d'.encode(), "row 3: a quotation mark"),

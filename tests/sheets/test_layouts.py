@@ -51,6 +51,32 @@ WITH_THEIR_OWN_KEY = {
         "答案": f"番号|氏名|はたらき|気体\n{BODY}",
         "解答": "問題|解答\nはたらき|光合成\n気体|酸素",
     },
+    "key sheet with 番号 and 解答": {"回答": WIDE, "基準": "番号|問題|解答\n1|はたらき|光合成\n2|気体|酸素"},
+    "decorated label": f"番号|氏名|問1|問2\n★模範解答||光合成|酸素\n{BODY}",
+    "解答 over the questions": f"番号|氏名|解答|\n||問1|問2\n|正答|光合成|酸素\n{BODY}",
+    "merged down over three rows": (
+        f"番号|氏名|問1|問2\n番号|氏名|はたらき|気体\n番号|氏名|知|思\n|正答|光合成|酸素\n{BODY}"
+    ),
+    "a question called 記述": f"番号|氏名|用語|記述\n|模範解答|光合成|酸素\n{BODY}",
+    "statistics": f"{WIDE}\n正答||光合成|酸素\n受験者数||2|2\n標準偏差||1|1\n|得点率|50%|50%",
+    "key table to the right": (
+        "番号|問1|問2||問題ID|模範解答\n1|光合成|酸素||問2|酸素\n2|呼吸|水素||問1|光合成"
+    ),
+    "key table to the left": "問|正答||番号|問1|問2\n1|光合成||1|光合成|酸素\n2|酸素||2|呼吸|水素",
+    "key table lower down, with a title": {
+        "S": "番号|問1|問2||正解一覧\n1|光合成|酸素||問題|解答\n2|呼吸|水素||問1|光合成\n||||問2|酸素"
+    },
+    "key table beside a row an answer": (
+        "番号|設問|解答||設問|正答\n1|問1|光合成||問1|光合成\n2|問1|呼吸||問2|酸素\n1|問2|酸素\n2|問2|水素"
+    ),
+    "key table above": f"{KEY}\n\n{WIDE}",
+    "key table below": f"{WIDE}\n\n解答一覧\n{KEY}",
+    "an empty column within one table": (
+        "番号|解答||設問|正答\n1|光合成||問1|光合成\n2|呼吸||問1|\n1|酸素||問2|酸素\n2|水素||問2|"
+    ),
+    "番号 numbers the questions": (
+        "氏名|番号|正解|回答\n1|1|光合成|光合成\n1|2|酸素|酸素\n2|1|光合成|呼吸\n2|2|酸素|水素"
+    ),
     "a sheet of scores beside the answers": {"得点": "番号|問1|問2\n1|2|3", "答案": WIDE, "Sheet3": KEY},
 }
 
@@ -88,6 +114,24 @@ def test_other_spellings(read, header):
     assert (papers(reading), keys(reading)) == ({"1": ["呼吸"]}, ["光合成"])
 
 
+def test_numbered_keys_are_alternatives(read):
+    question = read(WIDE, "問題ID|正答1|正答2|別解①\n問1|光合成|炭酸同化|炭素同化").questions[0]
+    assert (question.key, question.alternatives) == ("光合成", ("炭酸同化", "炭素同化"))
+
+
+@pytest.mark.parametrize(
+    ("content", "key"),
+    [
+        (WIDE, KEY.replace("配点", "点数")),
+        (f"{WIDE}\n|正答|光合成|酸素\n|点数|2|3", None),
+        (f"番号|氏名|問1|問2\n||(2点)|(3点)\n|正答|光合成|酸素\n{BODY}", None),
+    ],
+)
+def test_other_ways_to_state_points(read, content, key):
+    reading = read(content, key)
+    assert (papers(reading), [question.points for question in reading.questions]) == (TWO, [2, 3])
+
+
 def test_two_columns_for_one_entry_of_the_key_are_refused(read):
     with pytest.raises(MarutsukeError, match=r"columns B .* and C"):
         read("番号|問1 記号|問1 理由\n1|ア|光るから", KEY)
@@ -111,6 +155,9 @@ FORMS = {
         "Id|Start time|Completion time|Email|Name|Name2|Points - Name|Q1 What?|Points - Q1 What?|Q2 Which?\n"
         "8|11/26/26 13:00|11/26/26 13:05|anonymous||1||光合成||酸素\n"
         "9|11/26/26 13:00|11/26/26 13:05|anonymous||2||呼吸||水素"
+    ),
+    "Microsoft, no start time": (
+        "ID|完了時刻|メール|名前|問1|問2\n8|13:05|anonymous|1|光合成|酸素\n9|13:05|anonymous|2|呼吸|水素"
     ),
     "Moodle before 4.5": (
         "姓|名|IDナンバー|状態|開始日時|受験完了|所要時間|評点/5.00|解答 1|解答 2\n"
@@ -149,6 +196,7 @@ def test_a_row_counter_is_not_a_student_number(read):
     "content",
     [
         "組|番号|問1|問2\n1組|1|光合成|酸素\n2組|1|呼吸|水素",
+        "所属クラス|番号|問1|問2\n1組|1|光合成|酸素\n2組|1|呼吸|水素",
         "1組\n番号|問1|問2\n1|光合成|酸素\n\n2組 理科\n番号|問1|問2\n1|呼吸|水素",
         {"1組": "番号|問1|問2\n1|光合成|酸素", "2組": "番号|問１|問２\n1|呼吸|水素"},
     ],
@@ -178,9 +226,27 @@ def test_two_names_with_one_number_are_two_students(read):
     assert "share the number 1" in reading.notes[0]
 
 
+def test_leading_zeros_tell_students_apart_in_one_list(read):
+    reading = read("生徒ID|模範解答|解答\n0101|a|b\n101|a|c")
+    assert (papers(reading), reading.notes) == ({"0101": ["b"], "101": ["c"]}, [])
+
+
+def test_a_student_can_be_absent_for_part_of_a_test(read):
+    assert papers(read("番号|問1|問2|問3\n1|光合成|欠席|欠席")) == {"1": ["光合成", None, None]}
+
+
 @pytest.mark.parametrize(
     "row",
-    ["3|生徒C|欠席||", "3|生徒C|休み|休み|", "3|生徒C（欠席）|||", "3|生徒C|||公欠", "3|転出|||", "3||||"],
+    [
+        "3|生徒C|欠席||",
+        "3|生徒C|欠席（発熱）|ー|",
+        "3|生徒C|欠席のため未受験||",
+        "3|生徒C|休み|休み|",
+        "3|生徒C（欠席）|||",
+        "3|生徒C|||公欠",
+        "3|転出|||",
+        "3||||",
+    ],
 )
 def test_absences(read, row):
     assert papers(read(f"番号|氏名|問1|問2|備考\n{BODY}\n{row}", KEY)) == TWO | {"3": [None, None]}
@@ -236,6 +302,9 @@ def test_marks(read):
             "問題ID|模範解答|解答\n1|a|b\n1|c|d",
             'row 3: the Model answer of "1" differs from that at a.csv, row 2',
         ),
+        ("番号|問1||番号|問1\n1|a||1|b", "second table seems to begin at D1"),
+        ("番号|問1\n1|a\n\n番号|問2\n1|b", "second table seems to begin at A4"),
+        ("模範解答|a\n番号|解答\n1|a\n模範解答|b\n番号|解答\n1|b", "second table seems to begin at A5"),
         ("模範解答|解答\na|b|c", "row 2: there are more cells than headers"),
     ],
 )

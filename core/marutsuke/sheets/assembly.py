@@ -25,6 +25,16 @@ _EXCEL_DATE = re.compile(
 _EXCEL_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|ERROR!)")
 _BECOMES_DATE = re.compile(r"\d\d?[/-]\d\d?")
 _MAX_NOTES = 30
+# What an export notes beside each answer.
+_NOTED = (
+    Role.VERDICT,
+    Role.SUGGESTION,
+    Role.DECIDED_BY,
+    Role.COMMENT,
+    Role.NOTICE,
+    Role.SUBMISSION,
+    Role.COUNTED,
+)
 
 
 @collector_paused()
@@ -89,6 +99,7 @@ class _Sheet:
         grid = outline.grid
         self.table = Table(grid.path, grid.sheet, outline.header, [], outline.layout.value)
         self.table.roles, self.table.owners = [role.value for role in outline.roles], list(outline.owners)
+        self._noted = [outline.column(role) for role in _NOTED] if outline.layout is Layout.GRADED else []
         self.count = 0
         self.sittings = list(self._wide_rows() if outline.layout is Layout.WIDE else self._long_rows())
 
@@ -158,14 +169,13 @@ class _Sheet:
         if self.count > self._room:
             raise limits.too_many_answers(self._outline.grid.where())
         column = parts[Role.ANSWER]
-        answer = AnswerRecord(
-            "", "", "", question, row[column], source=(self._index, len(self.table.rows) - 1), column=column
-        )
+        answer = AnswerRecord("", "", "", question, row[column])
+        answer.source, answer.column = (self._index, len(self.table.rows) - 1), column
         if altered := self._outline.grid.altered.get((number, column)):
             row[column], answer.answer, answer.notice = altered.typed, altered.typed, altered.notice
         mark_column = parts.get(Role.MARK)
-        if self._outline.layout is Layout.GRADED:
-            mark_column = self._read_export(answer, row, parts) or mark_column
+        if self._noted:
+            mark_column = self._read_export(answer, row) or mark_column
         if mark_column is not None and row[mark_column]:
             try:
                 answer.mark, answer.mark_points = values.parse_mark(row[mark_column])
@@ -192,18 +202,17 @@ class _Sheet:
         most = self._questions.by_id[answer.question].points or 1
         return None if was not in ("", "△") and points in (0, most) else points
 
-    @staticmethod
-    def _read_export(answer: AnswerRecord, row: list[str], parts: dict[Role, int]) -> int | None:
+    def _read_export(self, answer: AnswerRecord, row: list[str]) -> int | None:
         """Take back what an export noted, and give the verdict's column if that verdict is the teacher's."""
-        cell = {role: row[column].strip() for role, column in parts.items()}.get
-        answer.comment = cell(Role.COMMENT, "")
-        answer.notice = answer.notice or values.code_of(cell(Role.NOTICE, ""))
-        if cell(Role.SUBMISSION, "").isdecimal():
-            answer.submission = int(cell(Role.SUBMISSION, ""))
-        answer.chosen = values.code_of(cell(Role.COUNTED, "")) == "chosen"
-        changed_in_excel = cell(Role.SUGGESTION) and cell(Role.VERDICT) != cell(Role.SUGGESTION)
-        by_teacher = values.code_of(cell(Role.DECIDED_BY, "")) == "teacher"
-        return parts[Role.VERDICT] if cell(Role.VERDICT) and (by_teacher or changed_in_excel) else None
+        cells = ["" if column is None else row[column].strip() for column in self._noted]
+        verdict, suggestion, decider, answer.comment, notice, submission, counted = cells
+        if notice:
+            answer.notice = answer.notice or values.code_of(notice)
+        if submission.isdecimal():
+            answer.submission, answer.chosen = int(submission), values.code_of(counted) == "chosen"
+        changed_in_excel = suggestion and verdict != suggestion
+        is_teachers = changed_in_excel or values.code_of(decider) == "teacher"
+        return self._noted[0] if verdict and is_teachers else None
 
 
 def _settle_dates(

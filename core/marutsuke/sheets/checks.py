@@ -1,7 +1,12 @@
 """Refusing files whose meaning is unclear, before any answer is read from them."""
 
+import re
+
 from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
+from marutsuke.sheets.columns import Role, role_of
+from marutsuke.sheets.grid import column_letter
+from marutsuke.sheets.headers import is_numbered, signature
 from marutsuke.sheets.mapping import Mapping
 from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.plan import Plan, Sources
@@ -68,6 +73,13 @@ def check_sheet(outline: Outline) -> None:
             )
         )
     _check_rivals(outline)
+    if address := _table_beside(outline) or _table_below(outline):
+        message = tr(
+            "{where}: a second table seems to begin at {cell}. Move it to a sheet of its own.",
+            where=grid.where(),
+            cell=address,
+        )
+        raise MarutsukeError(message)
     width = max(len(row) for row in grid.rows[outline.header_index : outline.body_index])
     if grid.delimited and width < len(outline.header):
         for number, row in outline.body():
@@ -79,6 +91,36 @@ def check_sheet(outline: Outline) -> None:
                         where=grid.where(number),
                     )
                 )
+
+
+def _table_beside(outline: Outline) -> str | None:
+    """Where other students begin, to the right. A 番号 repeated for the eye has other questions after it."""
+    header, answers = outline.header, outline.answer_columns()
+    for column in outline.columns(Role.STUDENT) + outline.columns(Role.NAME):
+        for twin in range(max(column, answers[0]) + 1, answers[-1]):
+            if header[twin] == header[column] != "" and header[answers[0]] in header[twin:]:
+                return f"{column_letter(twin)}{outline.grid.numbers[outline.header_index]}"
+    return None
+
+
+def _table_below(outline: Outline) -> str | None:
+    """Where a header comes again with other questions, whose answers would pass for second submissions."""
+    column = next(iter(outline.columns(Role.STUDENT) + outline.columns(Role.NAME)), None)
+    if column is None or not outline.header[column] or outline.layout is Layout.GRADED:
+        return None
+    rows, title = outline.grid.rows, [outline.header[column]]
+    known = set(map(signature, outline.top()))
+    is_untitled = outline.layout is Layout.LONG and {Role.QUESTION, Role.KEY}.isdisjoint(outline.roles)
+    for at in range(outline.body_index + 1, len(rows)):
+        if rows[at][column : column + 1] == title != rows[at - 1][column : column + 1]:
+            titles = [row[0] for row in rows[at - 2 : at] if is_untitled and signature(row) not in known]
+            if signature(rows[at]) not in known or any(map(_names_a_question, titles)):
+                return f"{column_letter(column)}{outline.grid.numbers[at]}"
+    return None
+
+
+def _names_a_question(cell: str) -> bool:
+    return role_of(re.split("[:：]", cell)[0]) is Role.KEY or (is_numbered(cell) and not cell[0].isdigit())
 
 
 def _check_rivals(outline: Outline) -> None:

@@ -9,7 +9,6 @@ from marutsuke.sheets.columns import (
     RESULT_ROLES,
     Role,
     fold,
-    is_bare_number,
     meaning,
 )
 from marutsuke.sheets.headers import is_numbered
@@ -21,6 +20,7 @@ _ENDINGS = {
     Role.STUDENT: re.compile(
         r"[^問]{1,6}(?:番号|コード)|[^問a-z]{1,6}(?:id|no)|(?:learner|user|candidate)(?:id|no|number)"
     ),
+    Role.CLASS: re.compile(r".{1,4}(?:クラス|学級)|(?:home|tutor|form)(?:class|group)"),
     Role.NAME: re.compile(r".{1,6}氏名|(?:生徒|児童|学生|.{1,3}者)の?(?:名前|名)"),
 }
 
@@ -39,7 +39,7 @@ def keep_best_claims(outline: Outline) -> None:
     """Leave each role to one column: the teacher's choice, else the plainest header."""
     is_export = outline.layout is Layout.GRADED
     if outline.layout is Layout.LONG:
-        _disown_row_numbers(outline)
+        _settle_bare_numbers(outline)
     for role in set(outline.roles) - {*((Role.OTHER,) if is_export else REPEATABLE_ROLES)}:
         claims = sorted(outline.columns(role), key=lambda index: _weakness(outline, index))
         if role in RESULT_ROLES and role is not Role.SCORE and not is_export:
@@ -67,14 +67,18 @@ def _weakness(outline: Outline, index: int) -> tuple[bool, int]:
     return may_yield and all(map(says_nobody, outline.cells(index))), rank(outline, index)
 
 
-def _disown_row_numbers(outline: Outline) -> None:
-    """A column "No" that never repeats, beside names that mostly do, counts rows rather than students."""
-    name = outline.column(Role.NAME)
-    for index in set(outline.columns(Role.STUDENT)) - outline.chosen:
-        if name is not None and Role.QUESTION in outline.roles and is_bare_number(outline.header[index]):
-            numbers, names = list(outline.cells(index)), set(outline.cells(name))
-            if len(set(numbers)) == len(numbers) >= 2 * len(names) > 0:
-                outline.roles[index] = Role.OTHER
+def _settle_bare_numbers(outline: Outline) -> None:
+    """A column 番号 that changes within one student's rows numbers the rows or the questions instead."""
+    people = outline.people()
+    for index in set(outline.columns(Role.STUDENT)) - outline.chosen - {*people} if people else ():
+        pairs = [(row[index], row[people[0]]) for _, row in outline.body() if row[index] and row[people[0]]]
+        numbers, students = {number for number, _ in pairs}, {student for _, student in pairs}
+        if not len(set(pairs)) >= 2 * len(students) > 0:
+            continue
+        if len(numbers) == len(pairs) and Role.QUESTION in outline.roles:
+            outline.roles[index] = Role.OTHER
+        elif len(numbers) < len(set(pairs)) and Role.QUESTION not in outline.roles:
+            outline.roles[index] = Role.QUESTION
 
 
 def rank(outline: Outline, index: int) -> int:

@@ -67,8 +67,8 @@ _WORDS = {
     "生徒コード|学籍No|"
     "年組番|年組番号|組番号|組番|Roll number|Roll No|Seat number|Attendance number|Pupil ID|User ID|"
     "ユーザーID|"
-    "番号|番|Student|Pupil|生徒|児童|Number|No|ID|#",
-    Role.NAME: "氏名|Name|生徒氏名|児童氏名|学生氏名|生徒名|児童名|学生名|姓名|フルネーム|Full name|"
+    "Student #|番号|番|Student|Pupil|生徒|児童|Number|No|ID|#",
+    Role.NAME: "氏名|Name|生徒氏名|児童氏名|学生氏名|生徒名|児童名|学生名|姓名|姓/名|名/姓|フルネーム|Full name|"
     "Student name|"
     "Pupil name|名前|なまえ|回答者|解答者|姓|名字|苗字|Last name|Surname|Family name",
     Role.GIVEN_NAME: "名|First name|Given name",
@@ -103,7 +103,7 @@ _WORDS = {
     "Correct|Is correct|Label",
     Role.PROBABILITY: "正解確率|Probability",
     Role.VERDICT: "判定|Verdict",
-    Role.SCORE: "得点|Score|点数|スコア",
+    Role.SCORE: "得点|Score|点数|スコア|点",
     Role.DECIDED_BY: "判定者|Decided by",
     Role.NEEDS_REVIEW: "要確認|Needs review",
     Role.SUGGESTION: "自動判定|Automatic verdict",
@@ -123,6 +123,7 @@ _WORDS = {
     "Institution|Department|Group|Groups|Feedback|Quiz feedback|Last modified time|Grade posted time",
 }
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|※.*")
+_DECORATION = "()[]【】<>〈〉《》「」★☆●■□◆◇▼▶※"
 _REQUEST = re.compile(
     r"^(?:(?:あなたの|自分の)お?|お|ご|whatisyour|(?:please)?(?:enter|select|write)your|your)|"
     r"(?:を(?:半角|数字|で|フルネーム)*(?:入力|記入|選択|選んで|書いて|教えて|どうぞ).*|は|(?:は何.?)?ですか)$"
@@ -156,7 +157,7 @@ def meaning(header: str) -> tuple[Role, int] | None:
         return Role.OTHER, 0
     if re.search(r"\(\d+\)$", folded):
         return None  # 問(1) is a question of its own
-    bare = _REMARK.sub("", folded) or folded.strip("()[]【】")
+    bare = (_REMARK.sub("", folded) or folded).strip(_DECORATION)
     found = (Role.ANSWER, 0) if _SOMEONES_ANSWER.fullmatch(bare) else _MEANINGS.get(bare)
     if found is None:
         # A form numbers these and asks for them in a sentence; Microsoft's adds a digit to a repeated title.

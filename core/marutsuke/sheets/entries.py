@@ -16,10 +16,13 @@ from marutsuke.sheets.records import QuestionRecord
 from marutsuke.sheets.values import code_of
 
 _SUMMARY = re.compile(
-    r"(?:全|全体|学年|クラス|学級|.{1,4}組|グループ|overall|group|class)?(?:平均点?|合計点?|小?計|総計|正答率|正解率|正答者?数|人数|最高点|最低点|"
-    r"以上|average|mean|total|sum)(?:\(.*\))?|※.*|\(?注\d*\).*|注"
+    r"(?:全|全体|学年|クラス|学級|.{1,4}組|グループ|overall|group|class)?"
+    r"(?:平均(?:得?点|値)?|合計点?|小?計|総計|(?:正答|正解|誤答|無答|得点|通過|受験|欠席)(?:率|者?数)|人数"
+    r"|最[高低大小](?:得?点|値)?|中央値|標準偏差|以上|average|mean|median|total|sum)(?:\(.*\))?"
+    r"|※.*|\(?注\d*\).*|注"
 )
-_POINTS_IN_TITLE = re.compile(r"[(（\[【]\s*(\d{1,3})\s*(?:点|points?|pts?)\s*[)）\]】]\s*$")
+_AS_ROW_LABEL: dict[Role | None, Role] = {Role.ANSWER: Role.KEY, Role.SCORE: Role.POINTS}
+_BRACKETED_POINTS = re.compile(r"[(（\[【]\s*(\d{1,3})\s*(?:点|points?|pts?)\s*[)）\]】]\s*$")
 _OUT_OF = re.compile(r"[-\d.]+ / (\d{1,3}(?:\.\d+)?)")
 _MAX_CACHED = 10_000
 
@@ -41,7 +44,7 @@ def long_rows(outline: Outline, questions: Questions) -> Iterator[Described]:
     titles = outline.columns(Role.QUESTION)
     described = [index for index, role in enumerate(outline.roles) if role in KEY_ROLES]
     naming = titles or outline.columns(Role.TEXT) + outline.columns(Role.KEY)
-    content = outline.columns(Role.KEY if outline.layout is Layout.KEY else Role.ANSWER)
+    content = outline.column(Role.KEY if outline.layout is Layout.KEY else Role.ANSWER)
     people = [index for index, role in enumerate(outline.roles) if role in (Role.STUDENT, Role.NAME)]
     pick = itemgetter(*described, *naming) if naming or described else len
     seen: dict[object, QuestionRecord] = {}
@@ -49,33 +52,27 @@ def long_rows(outline: Outline, questions: Questions) -> Iterator[Described]:
     stated = _stated_apart(outline, titles, people)
     decider = outline.column(Role.DECIDED_BY)
     for number, row in outline.body():
-        named = any(row[index].strip() for index in naming)
         if (
             (decider is not None and code_of(row[decider]) == "nobody")
-            or _is_footnote(row, named, content, people, naming)
+            or _is_footnote(row, content, people, naming)
             or (stated and row_label(row, people))
         ):
             yield Described(number, row, None)
             continue
         # A blank under a question means "as above", which is how merged cells come out in a CSV file.
         filled = row
-        if (
-            above
-            and naming
-            and not all(row[index] for index in naming)
-            and outline.layout is not Layout.GRADED
-        ):
+        if above and "" in map(row.__getitem__, naming) and outline.layout is not Layout.GRADED:
             filled = _as_above(row, above, naming)
-        elif naming and not named:
-            raise MarutsukeError(
-                tr(
-                    "{where}: the row does not say which question it is about. Fill in its question ID.",
-                    where=outline.grid.where(number),
-                )
-            )
         above = filled
         cells = pick(filled)
         if cells not in seen or (outline.layout is Layout.KEY and not titles):
+            if naming and not _title(filled, naming):
+                raise MarutsukeError(
+                    tr(
+                        "{where}: the row does not say which question it is about. Fill in its question ID.",
+                        where=outline.grid.where(number),
+                    )
+                )
             if len(seen) > _MAX_CACHED:
                 seen.clear()
             title = _title(filled, titles)
@@ -110,12 +107,11 @@ def _title(row: list[str], titles: list[int]) -> str:
     return "-".join(row[index].strip() for index in titles if row[index].strip())
 
 
-def _is_footnote(
-    row: list[str], named: bool, content: list[int], people: list[int], naming: list[int]
-) -> bool:
-    if any(row[index].strip() for index in content):
+def _is_footnote(row: list[str], content: int | None, people: list[int], naming: list[int]) -> bool:
+    if content is not None and row[content].strip():
         # A note merged across the whole table is repeated in every column.
-        return len(row) > 2 and len(set(row)) == 1 and len(row[0]) > 1
+        return row[0] == row[-1] and row.count(row[0]) == len(row) > 2 and len(row[0]) > 1
+    named = bool(_title(row, naming))
     if not named and not any(_has_words(row[index]) for index in people):
         return True
     if people and naming and not named:
@@ -157,13 +153,15 @@ def row_label(row: list[str], labels: list[int]) -> Role | None:
     cells = {row[index] for index in labels if index < len(row) and row[index].strip()}
     if labels and not cells:
         written = [cell for cell in row if cell.strip()]
-        return Role.TEXT if len(written) > 1 and all(map(asks_something, written)) else None
+        for role, fits in ((Role.TEXT, asks_something), (Role.POINTS, _BRACKETED_POINTS.fullmatch)):
+            if len(written) > 1 and all(map(fits, written)):
+                return role
     for cell in cells:
         role = role_of(cell.rstrip("0123456789０１２３４５６７８９①②③"))
-        role = Role.KEY if role is Role.ANSWER and len(cells) == 1 else role
-        if role in KEY_ROLES and (
-            len(cells) == 1 or not cell.isascii() or " " in cell
-        ):  # Key is also a surname
+        if len(cells) == 1 and role in _AS_ROW_LABEL:
+            return _AS_ROW_LABEL[role]
+        may_be_surname = len(cells) > 1 and cell.isascii() and " " not in cell  # such as Key
+        if role in KEY_ROLES and not may_be_surname:
             return role
     return None
 
@@ -174,6 +172,8 @@ def is_remark(outline: Outline, row: list[str], labels: list[int]) -> bool:
     names = [row[index] for index in people if row[index].strip()]
     if all(map(is_summary, names)) and any(is_summary(row[index]) for index in labels):
         return True
+    if names and all(row[index] == outline.header[index] for index in people):
+        return True  # a further row of a header, with 番号 merged down over it
     written = {cell.strip() for cell in row} - {""}
     if len(written) == 1 and labels and re.search("[。、：]|[ぁ-ん].{14}", written.pop()) and not names[1:]:
         return any(row[index].strip() for index in labels)
@@ -193,7 +193,7 @@ def shown_points(outline: Outline, column: int) -> float | None:
     title = outline.owners[column]
     parts = outline.columns(Role.OTHER, title) + outline.columns(Role.SCORE, title)
     scores = (next(outline.cells(index), "") for index in parts)
-    found = _POINTS_IN_TITLE.search(title) or next(filter(None, map(_OUT_OF.fullmatch, scores)), None)
+    found = _BRACKETED_POINTS.search(title) or next(filter(None, map(_OUT_OF.fullmatch, scores)), None)
     return (float(found[1]) or None) if found else None
 
 

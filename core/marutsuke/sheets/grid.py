@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ class Grid:
     rows: list[list[str]] = field(default_factory=list)  # only those that hold something
     numbers: list[int] = field(default_factory=list)  # each row's number in the sheet, from 1
     altered: dict[tuple[int, int], Altered] = field(default_factory=dict)  # by (row number, column index)
+    # A plain sheet repeats the question and its key on every row; one copy of each is kept.
+    _texts: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
 
     def append(self, number: int, cells: list[str]) -> None:
         text = "".join(cells)
@@ -34,7 +37,7 @@ class Grid:
             raise limits.cell_too_long(self.where(number))
         if len(self.rows) == limits.MAX_ROWS:
             raise limits.too_many_answers(self.where())
-        self.rows.append(cells)
+        self.rows.append(list(map(self._texts.setdefault, cells, cells)))
         self.numbers.append(number)
 
     def fill_merged(self, ranges: list[tuple[int, int, int, int]]) -> None:
@@ -63,5 +66,6 @@ def column_letter(index: int) -> str:
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
+@lru_cache(maxsize=limits.MAX_COLUMNS)
 def column_index(letters: str) -> int:
     return (column_index(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1

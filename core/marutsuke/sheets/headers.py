@@ -101,15 +101,14 @@ def join_levels(above: list[str], header: list[str], below: list[str]) -> tuple[
     identity = [index for index, cell in enumerate(header) if role_of(cell) in IDENTITY_ROLES]
     rest = [index for index in range(len(header)) if index not in identity]
     parts = [below[index].strip() for index in rest if below[index].strip() and below[index] != header[index]]
-    if (
-        identity
-        and parts
-        and all(below[index] in ("", header[index]) for index in identity)
-        and any(is_numbered(cell) for cell in header)
-        and all(is_numbered(part) or role_of(part) or len(part) == 1 for part in parts)
-        and (any(below[index] for index in identity) or _has_gaps(header, below, rest))
-    ):
-        return _join(header, below), True
+    if identity and parts and all(below[index] in ("", header[index]) for index in identity):
+        is_merged = any(below[index] for index in identity)
+        are_subtitles = all(map(is_numbered, parts)) or (
+            any(map(is_numbered, header))
+            and all(is_numbered(part) or role_of(part) or len(part) == 1 for part in parts)
+        )
+        if is_merged or (are_subtitles and _has_gaps(header, below, rest)):
+            return _join(header, below), True
     if any(is_numbered(cell) and len(cell) < 8 for cell in above) and _has_gaps(header, [], rest):
         return _join(above, header), False
     return header, False
@@ -134,6 +133,7 @@ def _join(upper: list[str], lower: list[str]) -> list[str]:
         ):
             joined.append(bottom if bottom.strip() else top)
         else:
-            separator = "-" if bottom.strip().isdigit() else " " if role_of(bottom) else ""
+            is_label = (is_numbered(bottom) or len(bottom.strip()) == 1) and not role_of(bottom)
+            separator = "-" if bottom.strip().isdigit() else "" if is_label else " "
             joined.append(group.strip() + separator + bottom.strip())
     return joined

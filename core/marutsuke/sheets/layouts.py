@@ -10,7 +10,6 @@ from marutsuke.sheets.columns import (
     REPEATABLE_ROLES,
     Role,
     fold,
-    is_bare_number,
     role_of,
 )
 from marutsuke.sheets.grid import Grid, column_letter
@@ -27,6 +26,7 @@ def outline_of(grid: Grid, mapping: Mapping, is_key: bool = False) -> Outline:
     outline.roles = [
         chosen.get(index) or role_of(cell) or Role.OTHER for index, cell in enumerate(outline.header)
     ]
+    _number_the_keys(outline)
     roles = set(outline.roles)
     is_key = is_key or role_of(grid.sheet) is Role.KEY
     if is_key and not chosen and mapping.header_row is None and _is_bare_key(grid):
@@ -88,6 +88,19 @@ def _chosen_roles(outline: Outline, mapping: Mapping) -> dict[int, Role]:
     return chosen
 
 
+def _number_the_keys(outline: Outline) -> None:
+    """With a row a question, 正答1, 正答2 and 別解① are all right answers to it."""
+    is_by_row = {Role.QUESTION, Role.TEXT, Role.KEY, Role.ANSWER} & {*outline.roles}
+    if not is_by_row or _question_titles(outline):
+        return
+    for index, cell in enumerate(outline.header):
+        part = None if index in outline.chosen or role_of(cell) else headers.question_part(fold(cell))
+        if part and part[1] is Role.KEY:
+            outline.roles[index] = Role.ALTERNATIVES if Role.KEY in outline.roles else Role.KEY
+        elif part and part[1] in REPEATABLE_ROLES:
+            outline.roles[index] = part[1]
+
+
 def _is_bare_key(grid: Grid) -> bool:
     """問1 and its answer, 問2 and its answer, with no header."""
     titles = [row[0] for row in grid.rows]
@@ -102,12 +115,7 @@ def _is_key_table(outline: Outline, is_key: bool) -> bool:
         return False
     if is_key and Role.ANSWER in roles and Role.KEY not in roles:
         return True
-    students = [
-        index
-        for index, role in enumerate(outline.roles)
-        if role in (Role.STUDENT, Role.NAME) and not is_bare_number(outline.header[index])
-    ]
-    return Role.KEY in roles and Role.ANSWER not in roles and not students
+    return Role.KEY in roles and Role.ANSWER not in roles and not outline.people()
 
 
 def _question_titles(outline: Outline) -> list[str]:
@@ -133,12 +141,26 @@ def _is_long(outline: Outline) -> bool:
         len(answers) == 1
         and not _question_titles(outline)
         and role_of(outline.header[answers[0]]) is Role.ANSWER
+        and not _has_key_for_others(outline)
+    )
+
+
+def _has_key_for_others(outline: Outline) -> bool:
+    """In 番号, 記号, 記述 a 模範解答 row shows that 記号 is a question too."""
+    rows = outline.grid.rows[outline.body_index :][: headers.HEADER_SEARCH_ROWS]
+    return any(
+        cell.strip() and role_of(title) is None and role_of(cell) is not Role.KEY
+        for row in rows
+        if Role.KEY in map(role_of, row)
+        for title, cell in zip(outline.header, row, strict=False)
     )
 
 
 def _read_as_key(outline: Outline) -> None:
     if Role.KEY not in outline.roles:
         reassign(outline, Role.ANSWER, Role.KEY)
+    if Role.POINTS not in outline.roles:
+        reassign(outline, Role.SCORE, Role.POINTS)  # nobody has scored anything in a key
     if Role.QUESTION not in outline.roles:
         reassign(outline, Role.STUDENT, Role.QUESTION)
     _read_as_long(outline)
@@ -149,9 +171,6 @@ def _read_as_key(outline: Outline) -> None:
 
 def _read_as_long(outline: Outline) -> None:
     for index, cell in enumerate(outline.header):
-        part = headers.question_part(cell)
-        if part and part[1] in REPEATABLE_ROLES and index not in outline.chosen:
-            outline.roles[index] = part[1]
         if fold(cell) in ("大問", "大問番号") and index not in outline.chosen:
             outline.roles[index] = Role.QUESTION
     # 問題 and 設問 head a column of numbers as often as a column of sentences.
@@ -202,7 +221,8 @@ def _read_as_wide(outline: Outline) -> None:
         outline.roles[index], outline.owners[index] = role, "" if role in IDENTITY_ROLES else owner
     _attach_parts(outline, titles)
     # Microsoft Forms' ID counts responses.
-    if fold(outline.header[0]) == "id" and 0 not in outline.chosen and outline.roles[1:3] == [Role.TIME] * 2:
+    is_form = outline.roles[1:3] in ([Role.TIME, Role.TIME], [Role.TIME, Role.EMAIL])
+    if is_form and fold(outline.header[0]) == "id" and 0 not in outline.chosen:
         outline.roles[0] = Role.OTHER
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from marutsuke.sheets.columns import IDENTITY_ROLES, KEY_ROLES, Role, fold
+from marutsuke.sheets.columns import IDENTITY_ROLES, KEY_ROLES, Role, fold, is_bare_number
 from marutsuke.sheets.grid import Grid, column_letter
 from marutsuke.sheets.headers import HEADER_SEARCH_ROWS
 
@@ -42,6 +42,14 @@ class Outline:
 
     def answer_columns(self) -> list[int]:
         return [index for index, role in enumerate(self.roles) if role is Role.ANSWER]
+
+    def people(self) -> list[int]:
+        """The columns that can only be about a student. A bare 番号 may number the questions."""
+        return [
+            index
+            for index, role in enumerate(self.roles)
+            if role in (Role.STUDENT, Role.NAME, Role.EMAIL) and not is_bare_number(self.header[index])
+        ]
 
     def named_columns(self, name: str) -> list[int]:
         """The columns with this header, else the one with this letter."""

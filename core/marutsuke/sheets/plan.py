@@ -1,7 +1,7 @@
 """Which sheets hold answers, which hold the key, and which columns are questions. The preview shows this."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from marutsuke.sheets.formats import read_file
 from marutsuke.sheets.formats.delimited import read_delimited
 from marutsuke.sheets.grid import Grid
 from marutsuke.sheets.headers import asks_something, is_numbered, question_number
+from marutsuke.sheets.inset_key import split_off_key
 from marutsuke.sheets.layouts import outline_of
 from marutsuke.sheets.limits import MAX_BYTES, check_size
 from marutsuke.sheets.mapping import Mapping
@@ -37,12 +38,16 @@ class Sources:
     def from_files(cls, paths: Paths, key: str | Path | None = None) -> "Sources":
         given = [paths] if isinstance(paths, str | Path) else paths
         files = dict.fromkeys(Path(path).resolve() for path in given)
-        return cls([grid for path in files for grid in read_file(path)]).with_key(key)
+        return cls._of((grid for path in files for grid in read_file(path)), key)
 
     @classmethod
     def from_pasted(cls, text: str, key: str | Path | None = None) -> "Sources":
         check_size(tr("The pasted cells"), len(text), MAX_BYTES)
-        return cls([grid for grid in [read_delimited(text, "")] if grid.rows]).with_key(key)
+        return cls._of([read_delimited(text, "")], key)
+
+    @classmethod
+    def _of(cls, sheets: Iterable[Grid], key: str | Path | None) -> "Sources":
+        return cls([table for sheet in sheets if sheet.rows for table in split_off_key(sheet)]).with_key(key)
 
     def with_key(self, key: str | Path | None) -> "Sources":
         return replace(self, key_grids=read_file(Path(key).resolve()) if key else [])
@@ -82,7 +87,7 @@ def make_plan(sources: Sources, mapping: Mapping) -> Plan:
     plain = Mapping(known=mapping.known)
     outlines = [outline_of(grid, plain) for grid in sources.grids]
     key_outlines = [outline_of(grid, plain, is_key=True) for grid in sources.key_grids]
-    if not key_outlines and any(_names_students(outline) for outline in outlines):
+    if not key_outlines and any(_names_students(own) and not _may_be_key(own) for own in outlines):
         outlines = [
             outline_of(outline.grid, plain, is_key=True) if _may_be_key(outline) else outline
             for outline in outlines
@@ -114,10 +119,12 @@ def _names_students(outline: Outline) -> bool:
 def _may_be_key(outline: Outline) -> bool:
     """解答 is also what answer books call the key: here it is given once a question, and by nobody."""
     titles = outline.columns(Role.QUESTION) or outline.columns(Role.TEXT)
-    if outline.layout is not Layout.LONG or Role.KEY in outline.roles or _names_students(outline):
+    if outline.layout is not Layout.LONG or Role.KEY in outline.roles or outline.people() or not titles:
         return False
     names = [tuple(row[index] for index in titles) for _, row in outline.body()]
-    return bool(titles) and len(set(names)) == len(names)
+    # Beside 問題ID, a column 番号 may be that of the one student who has answered.
+    numbers = [[*outline.cells(index)] for index in outline.columns(Role.STUDENT)]
+    return all(len(set(cells)) == len(cells) for cells in (names, *numbers))
 
 
 def _key_in(outlines: list[Outline], given: bool) -> Key:

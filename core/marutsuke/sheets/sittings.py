@@ -25,9 +25,8 @@ def settle_absences(
         table = first.source[0]
         is_spare_number = not written and not first.name and wide[table] and table in named_tables
         is_noted_once = not written and any(answer.absent for answer in answers)
-        if is_spare_number or is_noted_once or _only_says_absent(written, questions):
-            for answer in answers:
-                answer.absent = True
+        for answer in answers if is_spare_number or is_noted_once else _said_absent(answers, questions):
+            answer.absent = True
         student = f"{first.class_name} {first.student}".strip()
         is_zero[student] = is_zero.get(student, True) and len(answers) > 1 and not (written or first.absent)
     if zeros := [student for student, zero in is_zero.items() if zero]:
@@ -40,14 +39,18 @@ def settle_absences(
         )
 
 
-def _only_says_absent(written: list[AnswerRecord], questions: dict[str, QuestionRecord]) -> bool:
-    if not written or not all(values.says_absent(answer.answer) for answer in written):
-        return False
-    if len(written) == 1 and "休" in written[0].answer:
-        return False  # an everyday word, and as likely an answer
+def _said_absent(paper: list[AnswerRecord], questions: dict[str, QuestionRecord]) -> list[AnswerRecord]:
+    """The whole paper where 欠席 is all that it holds, else a part of it that is filled with 欠席."""
+    said = [answer for answer in paper if values.says_absent(answer.answer)]
     # 欠席 may be the very word that a question asks for.
-    keys = [questions[answer.question] for answer in written]
-    return not all(any(map(values.says_absent, (key.key, *key.alternatives))) for key in keys)
+    keys = (questions[answer.question] for answer in said)
+    if all(any(map(values.says_absent, (key.key, *key.alternatives))) for key in keys):
+        return []
+    if len(said) == 1 and "休" in said[0].answer:
+        return []  # an everyday word, and as likely an answer
+    if len(said) == sum(any(map(str.isalnum, answer.answer.replace("ー", ""))) for answer in paper):
+        return paper
+    return said if len(said) > 1 else []
 
 
 def first_few(names: list[str]) -> str:

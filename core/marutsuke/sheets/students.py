@@ -56,8 +56,7 @@ class RowOwners:
             "欠席",
             "absent",
         )
-        self._ditto = {role: _is_written_once(outline, role) for role in (Role.CLASS, Role.YEAR)}
-        self._above = dict.fromkeys(self._ditto, "")
+        self._above = {role: "" for role in (Role.CLASS, Role.YEAR) if _is_written_once(outline, role)}
         self._may_continue = outline.layout is Layout.LONG
         self._last: Sitting | None = None
         self._asked: set[str] = set()
@@ -70,22 +69,26 @@ class RowOwners:
         return number in self._headings
 
     def read(self, row: list[str], question: str = "") -> Sitting:
-        student, name, given, group, year, email, time, attendance = (
+        student, name, given, group, year, email, time, attendance = [
             "" if column is None else row[column].strip() for column in self._columns
-        )
+        ]
         if self._verdict is not None:  # an export, which names every student exactly
             absent = values.code_of(row[self._verdict]) == "absent"
             return Sitting(group, student, name, "", "", absent, self._table)
         absent = bool(attendance) and self._means_absent(attendance)
-        absent = absent or any(values.says_absent(row[column]) for column in self._remarks)
+        for column in self._remarks:
+            absent |= values.says_absent(row[column])
         if "欠" in name or "転" in name:
             bare, remark = (*re.split(r"\s*[(（]", name, maxsplit=1), name)[:2]
             if values.says_absent(remark):
                 name, absent = bare, True
-        name, email = ("" if values.says_nobody(cell) else cell for cell in (name, email))
+        name = "" if values.says_nobody(name) else name
+        email = "" if values.says_nobody(email) else email
         if given:
             name = f"{given} {name}" if name.isascii() else f"{name} {given}"
-        group, year = self._or_above(Role.CLASS, group) or self._section, self._or_above(Role.YEAR, year)
+        if self._above:
+            group, year = self._or_above(Role.CLASS, group), self._or_above(Role.YEAR, year)
+        group = group or self._section
         last = self._last
         if not (student or name or email) and self._may_continue and last and question not in self._asked:
             # A student's number is written once, over all their questions.
@@ -103,7 +106,7 @@ class RowOwners:
         return values.says_absent(cell) or (ticked if self._ticks_absence else crossed)
 
     def _or_above(self, role: Role, cell: str) -> str:
-        if self._ditto[role]:
+        if role in self._above:
             cell = self._above[role] = cell or self._above[role]
         return cell
 
@@ -178,6 +181,7 @@ def name_students(sittings: list[Sitting], classes: list[str], notes: list[str])
     """Give every answer its class and student. One number with two names is two students."""
     spellings: dict[str, str] = {}
     holders: dict[tuple[str, str], list[Sitting]] = {}
+    taken: set[tuple[str, str]] = set()
     settled: dict[tuple[str, str, str, str], Sitting] = {}
     for count, sitting in enumerate(sittings, 1):
         written = sitting.class_name or classes[sitting.table]
@@ -189,8 +193,9 @@ def name_students(sittings: list[Sitting], classes: list[str], notes: list[str])
             # Only the first few are compared: a placeholder such as "-" may stand for thousands.
             holder = next((other for other in others[:20] if _is_same_person(other, sitting)), None)
             if holder is None:
-                sitting.student = f"{student} #{len(others) + 1}" if others else student
-                if len(others) == 1:
+                sitting.student = f"{student} #{len(others) + 1}" if (group, student) in taken else student
+                taken.add((group, student))
+                if len(others) == 1 and (sitting.name or sitting.email):
                     notes.append(
                         tr(
                             '"{first}" and "{second}" share the number {student}, so they '
@@ -210,11 +215,19 @@ def name_students(sittings: list[Sitting], classes: list[str], notes: list[str])
 
 @lru_cache(maxsize=4096)
 def _same_as(text: str) -> str:
-    """１, 1 and 01 are one number to a student filling in a form."""
-    return "".join(unicodedata.normalize("NFKC", text).split()).lstrip("0") or text
+    """１, 1 and 01 may be one number."""
+    return _narrow(text).lstrip("0") or text
+
+
+def _narrow(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).split())
 
 
 def _is_same_person(first: Sitting, second: Sitting) -> bool:
     if "@" in first.email and "@" in second.email:
         return first.email.casefold() == second.email.casefold()
-    return not first.name or not second.name or fold(first.name) == fold(second.name)
+    if first.name and second.name:
+        return fold(first.name) == fold(second.name)
+    # Pupils type 01 or 1 in a form, and Excel drops a whole file's zeros. In one list they are meant.
+    is_one_list = first.table == second.table and not second.time
+    return not (is_one_list and second.student and _narrow(first.student) != _narrow(second.student))

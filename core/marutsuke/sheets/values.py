@@ -40,27 +40,9 @@ _MARKS = {
     }.items()
     for word in words.split()
 }
-_ABSENT = frozenset(
-    (
-        "欠席",
-        "欠",
-        "公欠",
-        "病欠",
-        "出停",
-        "出席停止",
-        "忌引",
-        "忌引き",
-        "未受験",
-        "未提出",
-        "不受験",
-        "休",
-        "休み",
-        "転出",
-        "欠番",
-        "欠試",
-        "欠課",
-        "absent",
-    )
+_ABSENT = re.compile(
+    r"(?:[公病]?欠席?|欠[番試課]|出停|出席停止|忌引き?|[未不]受験|未提出|休み?|転出|absent)"
+    r"(?:のため未受験|\([^()]*\)?)?"
 )
 _AMOUNT = r"(\d{1,6}(?:\.\d+|,\d\d?)?|\.\d+) ?(?:点|pts?|points?)?"
 
@@ -91,7 +73,7 @@ def parse_mark(cell: str) -> tuple[str | None, float | None]:
 @lru_cache(maxsize=256)
 def parse_points(cell: str) -> float | None:
     """Raises ValueError unless the cell is empty or a number from zero up."""
-    text = _plain(cell).strip("() ")
+    text = _plain(cell).strip("()[]【】 ")
     if not text:
         return None
     found = re.fullmatch(_AMOUNT, text)
@@ -101,12 +83,12 @@ def parse_points(cell: str) -> float | None:
 
 
 def says_absent(cell: str) -> bool:
-    return 0 < len(cell) < 10 and _folds_to_absent(cell)
+    return 0 < len(cell) < 16 and _folds_to_absent(cell)
 
 
 @lru_cache(maxsize=4096)
 def _folds_to_absent(cell: str) -> bool:
-    return fold(cell).strip("()[]【】<>") in _ABSENT
+    return bool(_ABSENT.fullmatch(fold(cell).strip("()[]【】<>")))
 
 
 def says_nobody(cell: str) -> bool:

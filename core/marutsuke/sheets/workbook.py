@@ -155,4 +155,7 @@ def new_workbook(file: IO[bytes]) -> Iterator[Workbook]:
     book = xlsxwriter.Workbook(packed, {"in_memory": True, "default_format_properties": font})
     yield Workbook(book)
     book.close()
+    for sheet in book.worksheets():
+        while sheet.table:  # left to the garbage collector, a million cells would hold every thread
+            sheet.table.popitem()
     file.write(packed.getbuffer())

@@ -4,13 +4,13 @@ import csv
 import io
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from marutsuke.errors import MarutsukeError
+from marutsuke.folders import new_draft
 from marutsuke.language import tr
 
 # Excel runs a CSV cell that begins with one of these, full-width forms included. A plain number is harmless.
@@ -30,11 +30,9 @@ def replacing(path: Path, inputs: Iterable[str | Path] = ()) -> Iterator[IO[byte
                     file=path.name,
                 )
             )
-        with tempfile.NamedTemporaryFile(
-            dir=path.parent, prefix=".marutsuke-", suffix=".tmp", delete=False
-        ) as file:
-            draft = Path(file.name)
-            yield file.file
+        draft = new_draft(path.parent)
+        with draft.open("w+b") as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if path.is_file():

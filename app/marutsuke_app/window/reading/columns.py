@@ -4,7 +4,6 @@ from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QTableWidget
 
 from marutsuke.language import tr
@@ -13,6 +12,7 @@ from marutsuke.sheets.grid import column_letter
 from marutsuke.sheets.headers import question_part
 from marutsuke.sheets.outline import Outline
 from marutsuke_app.window.reading.cells import set_up, text_cell
+from marutsuke_app.window.widgets import without_wheel
 
 _FIRST = (Role.ANSWER, Role.KEY, Role.QUESTION, Role.STUDENT, Role.NAME, Role.CLASS, Role.MARK)
 _OFFERED = tuple(dict.fromkeys((Role.OTHER, *_FIRST, *(role for role in Role if role not in RESULT_ROLES))))
@@ -65,7 +65,7 @@ class ColumnTable(QTableWidget):
 class _RoleBox(QComboBox):
     def __init__(self) -> None:
         super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        without_wheel(self)
         self.setMaxVisibleItems(len(_OFFERED))
         for role in _OFFERED:
             self.addItem(tr("(not graded)") if role is Role.OTHER else heading(role), role.value)
@@ -74,6 +74,3 @@ class _RoleBox(QComboBox):
         if self.findData(role.value) < 0:
             self.addItem(heading(role), role.value)
         self.setCurrentIndex(self.findData(role.value))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the table must not change a column's meaning

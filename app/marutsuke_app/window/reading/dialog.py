@@ -40,13 +40,22 @@ def remembered_mapping(sources: Sources) -> Mapping:
     return Mapping.remembered()
 
 
+def describe_size(reading: Reading) -> str:
+    return tr(
+        "Students: {students:,}. Questions: {questions:,}. Answers: {answers:,}.",
+        students=len({(answer.class_name, answer.student) for answer in reading.answers}),
+        questions=len(reading.questions),
+        answers=len(reading.answers),
+    )
+
+
 @dataclass
 class _Attempt:
     sources: Sources
     outlines: list[Outline]  # the key file's come last
     reading: Reading | None = None
     problem: str = ""
-    students: int = 0
+    size: str = ""
     commonest: dict[str, str] = field(default_factory=dict)
 
 
@@ -61,8 +70,7 @@ def _attempt(sources: Sources, mapping: Mapping, key: Path | None) -> _Attempt:
         with suppress(MarutsukeError):
             outlines = outlines or [outline_of(grid, mapping) for grid in sources.grids + sources.key_grids]
         return _Attempt(sources, outlines, problem=str(error))
-    students = len({(answer.class_name, answer.student) for answer in reading.answers})
-    return _Attempt(sources, outlines, reading, "", students, commonest_answers(reading))
+    return _Attempt(sources, outlines, reading, "", describe_size(reading), commonest_answers(reading))
 
 
 class ReadingDialog(QDialog):
@@ -185,12 +193,6 @@ class ReadingDialog(QDialog):
         if self._work.is_busy or reading is None:
             self.status.setPlainText(tr("Reading…") if self._work.is_busy else f"⚠ {self._shown.problem}")
             return
-        counts = tr(
-            "Students: {students:,}. Questions: {questions:,}. Answers: {answers:,}.",
-            students=self._shown.students,
-            questions=len(reading.questions),
-            answers=len(reading.answers),
-        )
         warnings = list(reading.notes)
         if missing := sum(not question.key for question in map(self.keys.as_typed, reading.questions)):
             message = tr(
@@ -199,7 +201,7 @@ class ReadingDialog(QDialog):
                 count=missing,
             )
             warnings.insert(0, message)
-        self.status.setPlainText("\n⚠ ".join([counts, *warnings]))
+        self.status.setPlainText("\n⚠ ".join([self._shown.size, *warnings]))
 
     def _choose_role(self, index: int, name: str) -> None:
         role = Role(name)

@@ -19,10 +19,11 @@ _COMPOUND_DOCUMENT = b"\xd0\xcf\x11\xe0"
 @collector_paused()
 def read_file(path: Path) -> list[Grid]:
     """The sheets that hold anything."""
-    data = read_bytes(path)
+    data, suffix = read_bytes(path), path.suffix.lower()
     if data.startswith((_ZIP, _COMPOUND_DOCUMENT)):
         grids = _read_workbook(path, data)
-    elif data and path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
+    elif (data and suffix in (".xlsx", ".xlsm", ".ods")) or (suffix == ".xls" and b"<" in data[:4]):
+        # School systems name both tab-separated text and web pages .xls.
         raise _damaged(path)
     else:
         grids = [read_delimited(decode(path, data), str(path))]

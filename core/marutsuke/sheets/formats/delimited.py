@@ -40,7 +40,7 @@ def read_delimited(text: str, path: str) -> Grid:
     text = text.removeprefix("\ufeff")
     sample = text[:_SAMPLE_CHARACTERS]
     headers = {delimiter: _likeliest_header(sample, delimiter) for delimiter in "\t,;"}
-    delimiter = max(headers, key=lambda delimiter: _plausibility(headers[delimiter]))
+    delimiter = max(headers, key=lambda delimiter: _fitness(delimiter, headers[delimiter], sample))
     is_spaced = all(cell.startswith(" ") for cell in headers[delimiter][1:] or [""])  # typed as "a, b, c"
     limits.check_extent(grid.where(), text.count(delimiter) + text.count("\n") + text.count("\r") // 2)
     if delimiter == "\t":
@@ -80,6 +80,12 @@ def _is_our_own(header: list[str]) -> bool:
 def _plausibility(row: list[str]) -> tuple[int, int]:
     """Answers are full of commas, so the separator is the one that splits a header into known words."""
     return header_score(row[: limits.MAX_COLUMNS]), len(row)
+
+
+def _fitness(delimiter: str, header: list[str], sample: str) -> tuple[int, int, int]:
+    """Where no header word is known, the separator is the one that most lines have."""
+    known, width = _plausibility(header)
+    return known, 0 if known else sum(delimiter in line for line in sample.splitlines()), width
 
 
 def _likeliest_header(sample: str, delimiter: str) -> list[str]:
