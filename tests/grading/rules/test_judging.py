@@ -47,6 +47,19 @@ def test_kind_is_inferred(line):
         ("徳川家康", "徳川家康の孫は徳川家光です"),
         ("1/4", "0.25"),
         ("12cm", "12"),
+        ("源頼朝", "源義経です。源頼朝です。"),
+        ("源頼朝", "源頼朝！源義経！"),
+        ("源頼朝", "1.源義経 2.源頼朝"),
+        ("源頼朝", "源義経＋源頼朝"),
+        ("源頼朝", "源義経とか源頼朝"),
+        ("源頼朝", "源義経か、源頼朝"),
+        ("源頼朝", "源義経それとも源頼朝"),
+        ("酸素", "ちっそと酸素"),
+        ("おしべ", "めしべかおしべ"),
+        ("おしべ", "めしべ、おしべ"),
+        ("応仁の乱", "壬申の乱、応仁の乱"),
+        ("ミトコンドリア", "葉緑体 ミトコンドリア"),
+        ("5", "√5"),
     ],
 )
 def test_a_doubtful_miss_is_marked_wrong_meanwhile_and_keeps_a_probability(key, answer):
@@ -74,6 +87,13 @@ def test_for_a_short_key_the_wording_ranks_right_above_wrong_when_the_model_cann
     better, worse = (judge(parse_key(key), answer) for answer in (right, wrong))
     assert better.log_odds(0) > worse.log_odds(0)
     assert not (better.certain or worse.certain)
+
+
+@pytest.mark.parametrize(
+    "answer", ["鎌倉の将軍、源頼朝です", "はい、源頼朝です", "たしか源頼朝", "源頼朝です。幕府を開いた。"]
+)
+def test_words_beside_a_term_are_not_always_guesses(answer):
+    assert judge(parse_key("源頼朝"), answer).verdict == "correct"
 
 
 def test_deductions_add_up_and_every_reason_is_shown():

@@ -35,7 +35,7 @@ def breach(condition: Condition, typed: str, spellings: tuple[str, ...], is_sent
                 return (doubt if is_inflected else wrong)("missing-words", quoted(missing))
         case Rule.ENDING:
             return _ending_breach(condition.words, text)
-        case Rule.EXTRACT if GAP.sub("~", text) not in [GAP.sub("~", each) for each in spellings]:
+        case Rule.EXTRACT if _as_copied(text) not in map(_as_copied, spellings):
             return wrong("not-extracted")
         case Rule.KANJI if text not in spellings:
             return _kanji_breach(text, spellings, is_sentence)
@@ -44,6 +44,11 @@ def breach(condition: Condition, typed: str, spellings: tuple[str, ...], is_sent
         case Rule.KATAKANA if has(KANJI + HIRAGANA, text) and text not in spellings:
             return (doubt if has(KATAKANA, text) else wrong)("not-kana")
     return None
+
+
+def _as_copied(text: str) -> str:
+    """Textbooks print ， where a keyboard gives 、."""
+    return GAP.sub("~", text).replace(",", "、")
 
 
 def _length_breach(condition: Condition, found: int, is_sentence: bool) -> Ruling | None:

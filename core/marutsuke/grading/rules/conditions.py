@@ -98,6 +98,10 @@ LENGTH = (
     rf"(?:字数(?:制限)?:? ?)?(?:(?P<low>{_N})(?:文字|字|語)? ?(?:~|-|から) ?)?(?P<limit>{_N}){_COUNT}"
     r" ?(?P<bound>以内|以下|まで|制限|以上|未満|程度|前後|ちょうど)?"
 )
+# 字数:20以内 and 10以上20字以内 leave out a 字.
+_BARE_LENGTH = re.compile(
+    rf"(?:(?<=字数)|(?<=字数:)|(?<=字数: )){_N}(?:[-~]{_N}(?![\d字文語])|(?=以[上内下]))|{_N}(?=以上、?{_N}文?字)"
+)
 _LIMIT_FIRST = re.compile(rf"(最大|上限|最低|下限|字数(?:制限)?):? ?({_N})(文字|字|語)?(?=$|[ ;、,(])")
 _FLAGS = {
     Rule.EXTRACT: "(?:本文から)?(?:抜き?出し?|ぬき出し|書き?抜き)",
@@ -124,7 +128,7 @@ _TOKENS: dict[str, str] = {
     "penalty": rf"[:=→]? ?[(\[]?{_PENALTY}[)\]]?(?![\d字語])",
     "length": LENGTH,
     "letters": rf"\(?{_NO_PUNCTUATION}\)?",
-    "idle": r"句読点[をも]?含む|同意可|[ 、,;・/。()]|かつ"
+    "idle": r"句読点[をも]?含む|同意可|^(?:特に)?なし$|^-$|[ 、,;・/。()【】]|かつ"
     r"|(?:で|する|書く|答える|こと|書きなさい|答えなさい)+(?!\w)",
     Rule.WORDS: "(?:指定語句?|使用語句|必須語句?|キーワード) ?[:=は]? ?",
     Rule.ENDING: "(?:文末(?:表現|指定)?|語尾) ?[:=は]? ?",
@@ -132,7 +136,7 @@ _TOKENS: dict[str, str] = {
 _PATTERNS = [
     (name, re.compile(pattern)) for name, pattern in (*IN_PROSE.items(), *_TOKENS.items(), *_FLAGS.items())
 ]
-_WORD = re.compile(r"[「『\"]([^「」『』\"]{1,60})[」』\"]|([^ 、,;・/()\[\]「」『』\"→:]{1,60})")
+_WORD = re.compile(r"[「『\"]([^「」『』\"]{1,60})[」』\"]|([^ 、,;・/()\[\]【】「」『』\"→:]{1,60})")
 _BETWEEN_WORDS = re.compile("[ 、,・/]{0,4}(?:(?:と|か|または)(?=「))?")
 
 
@@ -151,8 +155,8 @@ def format_conditions(conditions: Iterable[Condition], unread: Iterable[str] = (
 
 def parse_conditions(text: str) -> tuple[tuple[Condition, ...], tuple[str, ...]]:
     """The conditions, and the pieces of the text that were not understood."""
-    text = fold(re.sub(r"[\r\n]+", ";", text))
-    text = _LIMIT_FIRST.sub(_limit_last, text)
+    text = fold(re.sub(r"[\r\n|｜]+", ";", text))
+    text = _LIMIT_FIRST.sub(_limit_last, _BARE_LENGTH.sub(r"\g<0>字", text))
     found: list[Condition] = []
     unread: list[str] = []
     latest = 0  # a penalty belongs to the conditions from here on: both ends of 20~30字

@@ -4,11 +4,12 @@ import re
 from itertools import islice
 
 from marutsuke.grading.rules.numbers import compare_numbers, is_number
+from marutsuke.grading.rules.phrases import is_phrase
 from marutsuke.grading.rules.quantities import is_quantity, without_digit_grouping
 from marutsuke.grading.rules.ruling import Ruling, doubt, wrong
 from marutsuke.grading.rules.terms import loosely, standard
 from marutsuke.grading.rules.text import HIRAGANA, KANJI, KATAKANA, arabic, has
-from marutsuke.grading.rules.wrapping import CLOSING, HEDGE
+from marutsuke.grading.rules.wrapping import CLOSING, HEDGE, unwrapped
 from marutsuke.japanese import reading, words
 
 _LONGEST_KEY = 60
@@ -26,7 +27,14 @@ _GUESS_AFTER = re.compile(
     rf"や|か(?![らなも])|と(?![{HIRAGANA}、,言呼思考書名称])|、?(?:{_OR})| ?or\b"
     rf"|(?:[、,・/][^{HIRAGANA}、,・/]{{1,20}}){{1,9}}{_LIST_END}"
 )
-_GUESS_BEFORE = re.compile(rf"(?:[^{HIRAGANA}][かやと]|(?:{_OR})、?|\bor ?)$")
+_GUESS_BEFORE = re.compile(
+    # Not 燃やすと, そのほか or たしか, though a name in kana may stand before the か.
+    rf"(?:(?<![うくぐすつぬぶむるこあもっん])と|(?<![ほな])(?<!たし)(?<!確)か|(?<![今ま])や|かな|なければ"
+    rf"|および|及び|それとも|{_OR})[、,]?$|\bor ?$"
+)
+_PAUSE = re.compile(r"[。!?;&+→]|で[、,]|[、,]|(?<!\d)\.|\d\.(?!\d)")
+_FILLER = re.compile("はい|うん|え[えーっ]+と|たぶん|多分|おそらく|たしか|答え|以上|yes", re.IGNORECASE)
+_PARTICLE = re.compile(f"(?<![{HIRAGANA}])[はがをにでへのも]")
 _NAME_BEFORE = re.compile(f"(?:^|[は、,])[^{HIRAGANA}、,]{{1,20}}[、,・/]$")
 _ONE_WORD = re.compile(f"[{KANJI}]{{2}}|[{KATAKANA}ー]{{2}}|[A-Za-z]{{2}}|[-\\d./]\\d|\\d[./]")
 _DOES_SOMETHING = re.compile(
@@ -40,6 +48,8 @@ def judge_mention(key: str, answer: str) -> Ruling | None:
         return None
     text = _plain(answer)
     terms = [_plain(key), *_same_amounts(key, text)]
+    if _stands_among_names(terms, text):
+        return doubt("guesses")
     if ruling := _in_text(terms, text):
         is_full_name = ruling.reason.code == "longer-word" and f"・{key}" in answer  # パブロ・ピカソ
         return doubt("in-sentence") if is_full_name else ruling
@@ -64,6 +74,17 @@ def _same_amounts(key: str, text: str) -> list[str]:
         if amount and compare_numbers(key, amount).verdict == "correct":
             found.append(amount)
     return found
+
+
+def _stands_among_names(terms: list[str], text: str) -> bool:
+    """源義経。源頼朝。 is two guesses, where 鎌倉の将軍、源頼朝です says who he is."""
+    pieces = [unwrapped(piece)[-1] for piece in _PAUSE.split(text, _MOST_PLACES) if piece.strip()]
+    others = [
+        piece for piece in pieces if not _FILLER.fullmatch(piece) and not any(t in piece for t in terms)
+    ]
+    return any(piece in terms for piece in pieces) and any(
+        not is_phrase(piece) and {*_PARTICLE.findall(piece)} <= {*terms[0]} for piece in others
+    )
 
 
 def _short_forms(key: str) -> list[str]:
@@ -96,4 +117,6 @@ def _in_place(before: str, term: str, after: str) -> Ruling:
         return doubt("guesses")
     rest = re.split(r"[。!]|\.(?!\d)", after)[0]
     is_stated = not CLOSING.sub("", rest) or _DOES_SOMETHING.fullmatch(rest)
-    return doubt("in-sentence", likely=bool(is_stated) and not HEDGE.search(rest))
+    # A space between two guesses is folded away, and √5 and 5! are not 5.
+    is_joined = re.fullmatch(f"[{KANJI}{KATAKANA}ー]+|.*√", before) or (term.isdecimal() and after == "!")
+    return doubt("in-sentence", likely=bool(is_stated) and not is_joined and not HEDGE.search(rest))

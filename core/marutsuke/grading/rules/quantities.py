@@ -24,7 +24,7 @@ _NUMBER = re.compile(
     r"(?:(?P<whole>\d+)[と ])?(?P<above>\d+)/(?P<below>\d+)"
     rf"|(?P<digits>\d+(?:\.\d+)?|\.\d+)(?:[×x*]10(?P<tens>{_EXPONENT})|(?P<power>{_EXPONENT}))?"
 )
-_GROUPED = re.compile(r"(?<![\d.])(?<!\d[,、])\d{1,3}(?:[,、]\d{3})+(?![,、]?\d)")
+_GROUPED = re.compile(r"(?<![\d.])(?<!\d[,、])\d{1,3}(?:[,、 ]\d{3})+(?![,、/]?\d)")
 _UNIT = re.compile(r"(?:[^\d]|(?<=[ms])[23](?![\d.A-Za-z]))*")
 
 
@@ -91,7 +91,7 @@ def is_quantity(text: str) -> bool:
 
 
 def without_digit_grouping(text: str) -> str:
-    return _GROUPED.sub(lambda number: re.sub("[,、]", "", number[0]), text)
+    return _GROUPED.sub(lambda number: re.sub("[,、 ]", "", number[0]), text)
 
 
 def _plain_digits(text: str) -> str:
