@@ -1,12 +1,14 @@
 """Japanese words and their readings, from MeCab."""
 
 import threading
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jaconv
 
-_local = threading.local()
+# A tagger reuses one lattice. One for each thread would map the dictionary into memory again each time.
+_tagging = threading.Lock()
 
 
 class Word(NamedTuple):
@@ -22,13 +24,16 @@ def words(text: str) -> list[Word]:
     found = []
     position = 0
     # MeCab reads a C string, so a NUL would end the text.
-    for node in _tagger()(text.replace("\0", " ")):
-        position += len(node.white_space)
-        feature = node.feature
-        reading = jaconv.kata2hira(feature.kana or node.surface)
-        lemma, base = feature.lemma or node.surface, feature.orthBase or node.surface
-        found.append(Word(node.surface, reading, lemma, feature.pos1, position, base))
-        position += len(node.surface)
+    with _tagging:
+        nodes = [
+            (node.white_space, node.surface, node.feature) for node in _tagger()(text.replace("\0", " "))
+        ]
+    for space, surface, feature in nodes:
+        position += len(space)
+        reading = jaconv.kata2hira(feature.kana or surface)
+        lemma, base = feature.lemma or surface, feature.orthBase or surface
+        found.append(Word(surface, reading, lemma, feature.pos1, position, base))
+        position += len(surface)
     return found
 
 
@@ -37,14 +42,10 @@ def reading(text: str) -> str:
     return "".join(word.reading for word in words(text))
 
 
+@cache
 def _tagger() -> Any:
-    # A tagger reuses one lattice, so threads cannot share it.
-    if not hasattr(_local, "tagger"):
-        import fugashi
-        import unidic_lite
+    import fugashi
+    import unidic_lite
 
-        dictionary = Path(unidic_lite.DICDIR)
-        _local.tagger = fugashi.Tagger(
-            f'-d "{dictionary.as_posix()}" -r "{(dictionary / "mecabrc").as_posix()}"'
-        )
-    return _local.tagger
+    dictionary = Path(unidic_lite.DICDIR)
+    return fugashi.Tagger(f'-d "{dictionary.as_posix()}" -r "{(dictionary / "mecabrc").as_posix()}"')
