@@ -190,6 +190,22 @@ def test_the_latest_submission_counts_until_the_teacher_chooses(tmp_path):
     assert load(tmp_path / "graded.csv").rows()[0].points == 1
 
 
+def test_a_selection_of_results_can_be_marked_though_it_holds_an_absence():
+    exam = exam_of("蒸発する", "欠席", "冷える")
+    exam.mark(exam.results()[:2], "incorrect")
+    assert column(exam, "decided_by") == ["teacher", "rule", "model"]
+    exam.confirm(exam.rows())
+    assert exam.next_to_review() is None
+
+
+def test_a_key_changed_on_reading_again_reaches_an_edited_question():
+    exam = exam_of("炭酸同化", key="呼吸")
+    exam.add_alternative(exam.rows()[0])
+    exam.reread(reading_of("s1|q|光合成|炭酸同化"))
+    record = exam.question("q").record
+    assert (record.key, record.alternatives) == ("光合成", ("炭酸同化",))
+
+
 def test_an_absent_student_has_no_points_and_nothing_to_review():
     exam = exam_of("欠席", "12cm", key="12cm")
     assert (column(exam, "points"), exam.next_to_review()) == ([None, 1], None)

@@ -75,6 +75,21 @@ def test_agreement_compares_marks_with_the_verdicts_that_would_have_been_given()
     assert agreement.confusion(agreement.threshold_for_false_pass_rate(0)).false_pass == 0
 
 
+def test_suggested_thresholds_allow_for_the_verdicts_that_no_threshold_moves():
+    def agreement(*terms):
+        sentences = [f"{at}|q1|{KEY}|{ANSWERS[at]}|{mark}" for at, mark in enumerate("○×○××")]
+        rows = [f"{at}|q2|光合成|{term}" for at, term in enumerate(terms)]
+        reading = reading_of(*sentences, *rows, header="生徒ID|問題ID|模範解答|解答|正誤")
+        scorer = FakeScorer(dict(zip(ANSWERS, [3, 2, 1, -2, -3], strict=True)))
+        return Exam.from_reading(reading, scorer, ignore_marks=True).agreement()
+
+    synonyms = agreement(*["炭酸同化|○"] * 9)
+    assert synonyms.confusion(synonyms.best_accuracy_threshold()) == (2, 1, 2, 9)
+    overruled = agreement("光合成|×")
+    assert overruled.confusion(overruled.threshold_for_false_pass_rate(0.25)) == (1, 1, 3, 1)
+    assert overruled.confusion(overruled.threshold_for_false_pass_rate(0.5)) == (2, 2, 2, 0)
+
+
 def test_marks_from_review_are_a_hard_sample_on_the_thresholds_own_scale():
     exam = exam_of(*ANSWERS)
     assert (exam.agreement().marks, exam.agreement().has_both_classes) == (0, False)

@@ -77,7 +77,10 @@ def evaluate(
             raise MarutsukeError(tr("No ROC curve was drawn: it needs both ○ and × marks in 正誤."))
         from marutsuke_app.roc_image import write_roc
 
-        write_roc({"Marutsuke": agreement.curve}, roc, confusion)
+        curves = {"Marutsuke": agreement.curve}
+        if agreement.verdict_curve.auc != auc:  # the verdicts' point lies on this one
+            curves["With the rules' verdicts fixed"] = agreement.verdict_curve
+        write_roc(curves, roc, confusion)
 
 
 @click.command(help=tr("Write a PDF with a result slip (個票) for each student."))

@@ -9,12 +9,14 @@ from marutsuke.exam.question import Question
 from marutsuke.exam.values import CORRECT
 from marutsuke.grading.curves import Confusion, RocCurve
 
+_PAST_THE_SCALE = 2
+
 
 class Agreement:
     """One entry for each student's answer with a mark, against a probability that never saw that mark.
 
-    `curve` ranks the probabilities. The confusion and the suggested thresholds follow the verdicts really
-    given, which a threshold cannot move where a rule, or a question's own threshold, decides them.
+    `curve` ranks the probabilities. Everything else follows the verdicts really given, which a threshold
+    cannot move where a rule, or a question's own threshold, decides them.
     """
 
     def __init__(self, questions: Sequence[Question], common_threshold: bool) -> None:
@@ -25,6 +27,7 @@ class Agreement:
         self.probabilities, self.labels, self._movable, self._passed = map(np.concatenate, columns)
         self.marks = len(self.labels)
         self.has_both_classes = 0 < self.labels.sum() < self.marks
+        self.depends_on_threshold = bool(self._movable.any())
         # Marks made in review lean to the answers that the model found hard.
         self.is_hard_sample = self.marks < sum(len(question.answers) for question in questions) and any(
             question.marks for question in questions
@@ -34,23 +37,27 @@ class Agreement:
     def curve(self) -> RocCurve:
         return RocCurve(self.probabilities, self.labels)
 
+    @cached_property
+    def verdict_curve(self) -> RocCurve:
+        """Every confusion is a point on it: the fixed verdicts lie past either end of the threshold's scale."""
+        beyond = np.where(self._passed, _PAST_THE_SCALE, -_PAST_THE_SCALE)
+        return RocCurve(self.probabilities + np.where(self._movable, 0, beyond), self.labels)
+
     def confusion(self, threshold: float) -> Confusion:
-        passed = np.where(self._movable, self.probabilities >= threshold, self._passed)
-        true_fail, false_fail, false_pass, true_pass = np.bincount(
-            2 * passed + self.labels, minlength=4
-        ).tolist()
-        return Confusion(
-            true_pass=true_pass, false_pass=false_pass, true_fail=true_fail, false_fail=false_fail
-        )
+        return self.verdict_curve.at(threshold)
 
     def best_accuracy_threshold(self) -> float:
-        return _within_scale(self._verdict_curve().best_accuracy_threshold())
+        return self._movable_curve().best_accuracy_threshold()
 
     def threshold_for_false_pass_rate(self, cap: float) -> float:
-        return _within_scale(self._verdict_curve().threshold_for_false_pass_rate(cap))
+        """Where the fixed verdicts alone exceed the cap, one that passes no further wrong answer."""
+        wrong = ~self.labels
+        allowed = cap * wrong.sum() - (wrong & self._passed & ~self._movable).sum()
+        share = max(allowed, 0) / max((wrong & self._movable).sum(), 1)
+        return self._movable_curve().threshold_for_false_pass_rate(share)
 
-    def _verdict_curve(self) -> RocCurve:
-        return RocCurve(np.where(self._movable, self.probabilities, self._passed), self.labels)
+    def _movable_curve(self) -> RocCurve:
+        return RocCurve(self.probabilities[self._movable], self.labels[self._movable])
 
 
 def _entries(question: Question, threshold_is_fixed: bool) -> tuple[np.ndarray, ...]:
@@ -60,7 +67,3 @@ def _entries(question: Question, threshold_is_fixed: bool) -> tuple[np.ndarray, 
     cells = np.repeat(np.arange(question.labels.size), question.labels.ravel())
     positions, labels = np.divmod(cells, 2)
     return probabilities[positions], labels.astype(bool), movable[positions], passed[positions]
-
-
-def _within_scale(threshold: float) -> float:
-    return float(np.clip(threshold, 0, 1))

@@ -2,8 +2,11 @@
 
 import io
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, fields, replace
+from itertools import count
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
@@ -21,7 +24,11 @@ _ARRAYS = ("scored", "logits", "vectors", "too_long", "element_logits")
 def encode_decision(value: Any) -> str:
     if isinstance(value, Reading):
         value = _pack_reading(value)
-    return json.dumps(asdict(value) if isinstance(value, QuestionRecord) else value)
+    # json holds every other thread until it calls back, so a large test is written and read by the column.
+    return json.dumps(
+        asdict(value) if isinstance(value, QuestionRecord) else value,
+        default=lambda column: {"pool": _pool(column)},
+    )
 
 
 def decode_decision(table: str, text: str) -> Any:
@@ -35,7 +42,7 @@ def decode_decision(table: str, text: str) -> Any:
         "spot_checks": lambda value: SpotCheck(*value),
         "submissions": int,
     }
-    return decoders[table](json.loads(text))
+    return decoders[table](json.loads(text, object_hook=lambda found: found.get("pool", found)))
 
 
 def encode_findings(findings: Findings) -> tuple[str, bytes]:
@@ -86,11 +93,9 @@ def _attributes(record: Any) -> dict[str, Any]:
 
 def _pack_reading(reading: Reading) -> dict[str, Any]:
     # By column, each distinct value once: a plain sheet repeats the question and its key on every row.
-    answers = {
-        f.name: _pool(getattr(answer, f.name) for answer in reading.answers) for f in fields(AnswerRecord)
-    }
+    answers = {field.name: map(attrgetter(field.name), reading.answers) for field in fields(AnswerRecord)}
     tables = [
-        _attributes(table) | {"rows": [_pool(column) for column in zip(*table.rows, strict=True)]}
+        _attributes(table) | {"rows": [map(itemgetter(at), table.rows) for at in range(len(table.header))]}
         for table in reading.tables
     ]
     questions = [asdict(question) for question in reading.questions]
@@ -100,8 +105,8 @@ def _pack_reading(reading: Reading) -> dict[str, Any]:
 def _unpack_reading(packed: dict[str, Any]) -> Reading:
     columns = {name: _unpool(column) for name, column in packed["answers"].items()}
     columns["source"] = list(map(tuple, columns["source"]))
-    count = len(columns["source"])
-    ordered = [columns.get(field.name) or [field.default] * count for field in fields(AnswerRecord)]
+    size = len(columns["source"])
+    ordered = [columns.get(field.name) or [field.default] * size for field in fields(AnswerRecord)]
     tables = [
         Table(**table | {"rows": list(map(list, zip(*map(_unpool, table["rows"]), strict=True)))})
         for table in packed["tables"]
@@ -112,8 +117,8 @@ def _unpack_reading(packed: dict[str, Any]) -> Reading:
 
 
 def _pool(values: Iterable[Any]) -> tuple[list[Any], list[int]]:
-    places: dict[Any, int] = {}
-    picks = [places.setdefault(value, len(places)) for value in values]
+    places: dict[Any, int] = defaultdict(count().__next__)
+    picks = list(map(places.__getitem__, values))
     return list(places), picks
 
 

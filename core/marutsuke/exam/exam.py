@@ -267,12 +267,9 @@ class Exam(Ledger):
         """Take in a late or corrected spreadsheet. Unchanged answers keep their marks."""
         new = source if isinstance(source, Reading) else sheets.read(source, key)
         merged, summary = merge_readings(self.reading, new)
-        edits = [Edit("readings", WHOLE_EXAM, merged)]
+        edits = self._reading_edits(merged)
         choices = chosen_submissions(merged.answers) | self.decisions.submissions
         edits += [Edit("submissions", *choice) for choice in choices.items()]
-        for before, after in zip(self.reading.questions, merged.questions, strict=False):
-            if edited := self.decisions.keys.get((before.id,)):
-                edits.append(Edit("keys", (before.id,), rebase_key(edited, before, after)))
         self._commit(edits)
         return summary
 
@@ -281,7 +278,16 @@ class Exam(Ledger):
         # A key typed into the preview is in no file, so it must outlive the reading that held it.
         before = {record.id: record for record in self.reading.questions}
         questions = [before.get(new.id, new) if lacks_key(new) else new for new in reading.questions]
-        self._commit([Edit("readings", WHOLE_EXAM, replace(reading, questions=questions))])
+        self._commit(self._reading_edits(replace(reading, questions=questions)))
+
+    def _reading_edits(self, reading: Reading) -> list[Edit]:
+        """Take another reading. What it changes in a key reaches the teacher's edited one too."""
+        before = {record.id: record for record in self.reading.questions}
+        edits = [Edit("readings", WHOLE_EXAM, reading)]
+        for after in reading.questions:
+            if (edited := self.decisions.keys.get((after.id,))) and after.id in before:
+                edits.append(Edit("keys", (after.id,), rebase_key(edited, before[after.id], after)))
+        return edits
 
     def _finish_grading(self) -> None:
         if not self.is_graded:
@@ -333,4 +339,7 @@ class Exam(Ledger):
 
 
 def _each(items: Answer | Iterable[Answer]) -> Iterable[Answer]:
-    return [items] if hasattr(items, "question") else items  # type: ignore[list-item]
+    """An absent student has no answer to mark."""
+    several = [items] if isinstance(getattr(items, "question", None), str) else items
+    rows = getattr(several, "itertuples", lambda: several)()  # a selection from `results()`
+    return (item for item in rows if not getattr(item, "absent", False))

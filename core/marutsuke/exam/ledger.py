@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from marutsuke.errors import MarutsukeError
 from marutsuke.exam.decisions import WHOLE_EXAM, Decisions, Edit
 from marutsuke.exam.findings import Findings, Progress, Task, examine
-from marutsuke.exam.question import Question
+from marutsuke.exam.question import Question, learner_of
 from marutsuke.exam.store import Store
 from marutsuke.grading.scorer import Scorer
 from marutsuke.language import tr
@@ -23,6 +23,7 @@ class Touched(NamedTuple):
 
     question: str = ""
     answer: str | None = None
+    table: str = ""  # of the Decisions
 
 
 class Ledger:
@@ -92,6 +93,10 @@ class Ledger:
         return bool(self._undo)
 
     @property
+    def steps_to_undo(self) -> int:
+        return len(self._undo)
+
+    @property
     def can_redo(self) -> bool:
         return bool(self._redo)
 
@@ -123,6 +128,7 @@ class Ledger:
             self._store.keep_learned(self.questions)
             self._store.close()
             self._store = None
+        learner_of.cache_clear()  # or it would keep this exam's answers in memory
 
     def __enter__(self) -> Self:
         return self
@@ -212,4 +218,5 @@ class Ledger:
 
 
 def _touched(edits: list[Edit]) -> Touched:
-    return Touched() if edits[0].table == "submissions" else Touched(*edits[0].name)
+    table, name, _ = edits[0]
+    return Touched(*(() if table == "submissions" else name))._replace(table=table)

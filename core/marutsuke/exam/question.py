@@ -138,7 +138,7 @@ class Question:
 
     @property
     def learner(self) -> QuestionLearner:
-        return _learner(self)
+        return learner_of(self)
 
     @cached_property
     def probabilities(self) -> np.ndarray:
@@ -221,7 +221,7 @@ class Question:
 
 # A learner holds a kernel over all of a question's answers, so only the recent ones are kept.
 @lru_cache(maxsize=16)
-def _learner(question: Question) -> QuestionLearner:
+def learner_of(question: Question) -> QuestionLearner:
     findings, basis = question.findings, question.basis
     assert findings is not None
     counts = np.bincount(basis.distinct, basis.counts).astype(np.int64)[findings.scored]

@@ -1,9 +1,7 @@
 """The saved grading: one SQLite file, locked while it is open, written before any change is shown."""
 
 import json
-import os
 import sqlite3
-import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -15,6 +13,7 @@ from marutsuke.exam import codec
 from marutsuke.exam.decisions import WHOLE_EXAM, Decisions, Edit
 from marutsuke.exam.findings import Findings
 from marutsuke.exam.question import Learned, Question
+from marutsuke.folders import new_draft
 from marutsuke.language import tr
 
 SUFFIX = ".marutsuke"
@@ -49,18 +48,17 @@ class Store:
         if path.suffix.lower() != SUFFIX:
             raise MarutsukeError(tr("A saved grading's name must end in {suffix}.", suffix=SUFFIX))
         with _plain_errors(path):
-            handle, name = tempfile.mkstemp(".part", dir=path.parent)
-            os.close(handle)
+            draft_path = new_draft(path.parent)
             try:
-                with closing(_lock(Path(name))) as draft:
+                with closing(_lock(draft_path)) as draft:
                     draft.executescript(_SCHEMA)
                     with draft:
                         _write_edits(draft, decisions.as_edits())
                         _write_findings(draft, questions)
                 _release_for_replacing(path)
-                Path(name).replace(path)
+                draft_path.replace(path)
             finally:
-                Path(name).unlink(missing_ok=True)
+                draft_path.unlink(missing_ok=True)
         return cls(path)
 
     def is_at(self, path: Path) -> bool:
