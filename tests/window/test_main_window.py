@@ -5,7 +5,8 @@ import threading
 
 import openpyxl
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QScrollArea
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea
 
 from marutsuke import Scorer
 from marutsuke.folders import user_folder
@@ -13,7 +14,7 @@ from marutsuke_app.window import theme
 from marutsuke_app.window.application import report_unexpected
 from marutsuke_app.window.preferences import preference, set_preference
 from marutsuke_resources import MODEL
-from tests.window.teacher import CLASS, SURE
+from tests.window.teacher import CLASS, LIKELY, SURE
 
 
 def test_the_sample_is_graded_checked_and_exported_by_keyboard(teacher_with_real_model, tmp_path):
@@ -72,9 +73,10 @@ def test_grading_runs_on_another_thread_and_can_be_cancelled_and_resumed(teacher
 
 def test_language_and_colours_change_at_once_and_are_remembered(teacher, monkeypatch):
     teacher.open()
-    teacher.press("X")
+    teacher.press("X", "Ctrl+2")
     teacher.choose("Dark")
     teacher.choose("日本語")
+    assert teacher.workspace.steps.currentIndex() == 1
     assert "模範解答" in teacher.reads()
     assert teacher.marks() == {SURE: ("incorrect", 0)}
     monkeypatch.delenv("MARUTSUKE_LANGUAGE")
@@ -173,3 +175,16 @@ def test_help_lists_the_keys(teacher):
     teacher.choose("About Marutsuke")
     assert "Hold for later" in read[0]
     assert str(user_folder("recovery").resolve()) in read[1]
+
+
+def test_the_system_going_dark_waits_until_the_teacher_pauses(teacher, qtbot, monkeypatch):
+    teacher.open()
+    teacher.press("Down")
+    for module in ("main_window", "theme"):  # the offscreen platform has no colour scheme to change
+        monkeypatch.setattr(f"marutsuke_app.window.{module}.colours_for", lambda _: theme.DARK)
+    QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    teacher.settle()
+    teacher.press("X")
+    assert (list(teacher.marks()), theme.colours()) == ([LIKELY], theme.LIGHT)
+    teacher.window.hide()
+    qtbot.waitUntil(lambda: theme.colours() == theme.DARK)

@@ -106,6 +106,19 @@ def test_late_answers_join_the_test_and_keep_its_marks(teacher):
     assert [row.verdict for row in teacher.exam.rows() if row.student == "7"] == ["incorrect"]
     teacher.press("Ctrl+Z")
     assert len(teacher.exam.rows()) == len(CLASS)
+    assert "Undone: the answers added or read again." in teacher.reads()
+    teacher.click("Redo")
+    assert len(teacher.exam.rows()) == len(CLASS) + 1
+    assert "Undone" not in teacher.reads()
+
+
+def test_a_file_that_opens_at_once_says_what_was_read_and_offers_the_preview(teacher):
+    titles = []
+    teacher.open()
+    assert "Students: 6. Questions: 2. Answers: 12." in teacher.reads()
+    teacher.replies = [lambda dialog: (titles.append(dialog.windowTitle()), dialog.reject())]
+    teacher.click("Check how the file was read…")
+    assert titles == ["How the file was read"]
 
 
 def test_dropping_the_same_file_another_day_continues_with_its_changes(teacher):

@@ -1,4 +1,7 @@
+import threading
+
 import openpyxl
+import pytest
 
 from marutsuke import load
 from marutsuke_app.window import recent
@@ -66,3 +69,20 @@ def test_a_template_has_the_questions_asked_for(teacher, tmp_path):
     teacher.click("Make an empty template…")
     header = next(openpyxl.load_workbook(tmp_path / "blank.xlsx").worksheets[0].values)
     assert header[-3:] == ("問1", "問2", "問3")
+
+
+@pytest.mark.parametrize("folder_stays", [True, False])
+def test_closing_waits_for_an_export_and_stays_open_if_it_fails(teacher, tmp_path, qtbot, folder_stays):
+    teacher.open()
+    may_go_on, export, stick = threading.Event(), teacher.exam.export, tmp_path / "stick"
+    stick.mkdir()
+    teacher.exam.export = lambda path: may_go_on.wait(30) and export(path)
+    teacher.replies = [stick / "out.csv"]
+    teacher.window.saver.export()
+    assert not teacher.window.close()
+    if not folder_stays:
+        stick.rmdir()
+    may_go_on.set()
+    qtbot.waitUntil(lambda: bool(teacher.messages) or not teacher.window.isVisible())
+    assert (stick / "out.csv").exists() == folder_stays
+    assert teacher.window.isVisible() == teacher.desk.is_open == (not folder_stays)

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QMenu, QSpin
 from marutsuke.grading.rules import Condition, Rule, format_conditions, parse_conditions, suggest_conditions
 from marutsuke.grading.rules.conditions import CHARACTERS, LENGTH_RULES, LETTERS, WORDS
 from marutsuke.language import tr
-from marutsuke_app.window.widgets import Flow, button, column, holder, label, row, shorten
+from marutsuke_app.window.widgets import Flow, button, column, holder, label, row, shorten, without_wheel
 
 _USUAL_LIMIT = 20
 _BETWEEN_WORDS = "、"
 
 
 def points_box(value: float, name: str) -> QDoubleSpinBox:
-    box = _PointsBox()
+    box = without_wheel(_PointsBox())
     box.setRange(0, max(999, value))
     box.setValue(value)
     box.setSuffix(tr(" pt"))
@@ -140,6 +140,8 @@ class ConditionRow(QWidget):
             1 if condition.deduction is None else condition.deduction, tr("Deduction")
         )
         self.deduction.setEnabled(condition.deduction is not None)
+        for field in (self.limit, self.counted, self.penalty):
+            without_wheel(field)
         self.remove_button = button(tr("Remove"), remove, "link")
 
         asks: list[QWidget] = [self.limit, self.counted] * (rule in LENGTH_RULES) + [
@@ -147,8 +149,8 @@ class ConditionRow(QWidget):
         ] * rule.takes_words
         costs: list[QWidget] = [self.penalty, self.deduction] * (rule not in (Rule.ANY_ORDER, Rule.ABOUT))
         self.fields = [*asks, *costs, self.remove_button]
-        for field in (*asks, self.penalty):
-            field.setAccessibleName(rule.label)
+        for each in (*asks, self.penalty):
+            each.setAccessibleName(rule.label)
         gap = [] if rule.takes_words else [None]
         self.setLayout(row(label(rule.label, wrap=False), *asks, *gap, *costs, self.remove_button, gap=6))
 

@@ -29,11 +29,13 @@ class Notice(NamedTuple):
     text: str
     action: str = ""
     act: Callable[[], object] | None = None
+    ends_with_a_change: bool = False  # after which it would no longer be true
 
 
 class Desk(QObject):
     opened = Signal()  # another exam, or none
     changed = Signal()
+    edited = Signal()  # by the teacher, unlike a question that has just been graded
     previewed = Signal()  # only the threshold has moved
     revisited = Signal(str)  # an undo or redo touched this answer of the question in view
     activity_changed = Signal()
@@ -52,6 +54,7 @@ class Desk(QObject):
         self._scorer: Scorer | None = None
         self._making_scorer = threading.Lock()
         self._abandonable: Job | None = None
+        self._after_task: Callable[[], object] | None = None
         self._grading: Job | None = None
         self._being_graded: set[Question] = set()
         self._held_back: list[Findings] = []
@@ -95,10 +98,11 @@ class Desk(QObject):
         self.activity_changed.emit()
 
     def shut_down(self) -> None:
+        """The file is released first, since grading may take seconds to stop."""
+        self._put_away()
         for job in self.findChildren(Job):
             job.cancel()
             job.wait()
-        self._put_away()
 
     def _put_away(self) -> None:
         self._stop_grading()
@@ -128,6 +132,7 @@ class Desk(QObject):
             self.refresh()
             self.failed.emit(str(error))
             return False
+        self.edited.emit()
         self.refresh()
         return True
 
@@ -146,17 +151,30 @@ class Desk(QObject):
         self.previewed.emit()
 
     def undo(self) -> None:
-        self._replay(self.exam.undo)
+        """Marks show that they were undone. Anything else is said, or one key too many would go unnoticed."""
+        touched = self._replay(self.exam.undo)
+        unseen = {
+            "readings": tr("the answers added or read again"),
+            "keys": tr("the change to the key"),
+            "thresholds": tr("the change of threshold"),
+            "ignore_marks": tr("the choice of how to use the file's marks"),
+            "submissions": tr("the choice of submissions"),
+        }
+        if touched and touched.table in unseen:
+            text = tr("Undone: {what}.", what=unseen[touched.table])
+            self.noticed.emit(Notice(text, tr("Redo"), self.redo, ends_with_a_change=True))
 
     def redo(self) -> None:
         self._replay(self.exam.redo)
 
-    def _replay(self, step: Callable[[], Touched | None]) -> None:
+    def _replay(self, step: Callable[[], Touched | None]) -> Touched | None:
         places: list[Touched | None] = []
-        if self.change(lambda _: places.append(step())) and (touched := places[0]) and touched.question:
+        touched = places[0] if self.change(lambda _: places.append(step())) else None
+        if touched and touched.question:
             self.choose_question(touched.question)
             if touched.answer is not None:
                 self.revisited.emit(touched.answer)
+        return touched
 
     def choose_question(self, question_id: str) -> None:
         if question_id != self.question_id:
@@ -194,17 +212,27 @@ class Desk(QObject):
         results: list[Any] = []
 
         def finish(error: Exception | None) -> None:
+            waiting, self._after_task = self._after_task, None
             self._end_task()
             if error:
                 self._report(error)
             else:
                 then(results.pop())
+                if waiting:
+                    waiting()
 
         self.task = task
         job = Job(self, lambda: [work()], results.append, finish)
         self._abandonable = job if can_abandon else None
         if not job.wait(_MOMENT_SECONDS):  # quicker work ends before the window is greyed out
             self.activity_changed.emit()
+
+    def put_off(self, action: Callable[[], object]) -> bool:
+        """Whether a task must end first. If it succeeds, `action` follows; if not, its error is shown."""
+        must_wait = bool(self.task) and not self._abandonable
+        if must_wait:
+            self._after_task = action
+        return must_wait
 
     @property
     def can_cancel(self) -> bool:
@@ -245,7 +273,13 @@ class Desk(QObject):
             set_preference("model", "")
             gone = tr("The model in {folder} is gone, so the bundled model is used.", folder=folder)
             self.noticed.emit(Notice(gone))
-        Job(self, lambda: [self.scorer.load()], lambda _: None, lambda _: None)
+
+        def load() -> list[object]:
+            from marutsuke.japanese import words
+
+            return [self.scorer.load(), words("答")]
+
+        Job(self, load, lambda _: None, lambda _: None)
 
     def use_model(self, folder: Path | None) -> None:
         def load() -> Scorer:

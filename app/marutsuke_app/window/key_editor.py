@@ -20,7 +20,17 @@ from marutsuke.grading.rules import Key, Kind, judge
 from marutsuke.language import tr
 from marutsuke.sheets.records import QuestionRecord
 from marutsuke_app.window.condition_editor import ConditionEditor, points_box
-from marutsuke_app.window.widgets import Card, column, holder, label, row, scrolling, shorten, show_text
+from marutsuke_app.window.widgets import (
+    Card,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    shorten,
+    show_text,
+    without_wheel,
+)
 
 
 def describe_key(record: QuestionRecord) -> str:
@@ -39,7 +49,7 @@ class KeyEditor(QDialog):
         self.key = _TextBox(record.key, tr("As an answer book prints it: （例）ヨウ素（溶）液"))
         self.alternatives = _TextBox("\n".join(record.alternatives), tr("One a line"))
         self.elements = _TextBox(record.elements, tr("For part marks, one a line: 水が蒸発する（2点）"))
-        self.kind = QComboBox()
+        self.kind = without_wheel(QComboBox())
         self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.kind.addItem("", "")
         for kind in Kind:

@@ -18,7 +18,7 @@ from marutsuke_app.window.opening import Opener
 from marutsuke_app.window.preferences import Name, preference, set_preference
 from marutsuke_app.window.saving import Saver
 from marutsuke_app.window.status import NoticeBar, StatusBar
-from marutsuke_app.window.theme import apply_theme
+from marutsuke_app.window.theme import apply_theme, colours, colours_for
 from marutsuke_app.window.welcome import Welcome
 from marutsuke_app.window.widgets import column, holder, scrolling
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from marutsuke_app.window.workspace.workspace import Workspace
 
 _USUAL_SIZE = QSize(1366, 800)
+_RETRY_MS = 1000
 # Not translated: whoever needs it cannot see Japanese.
 _NO_FONT = "No Japanese font was found. Install one, such as fonts-noto-cjk, and restart Marutsuke."
 
@@ -47,7 +48,9 @@ class MainWindow(QMainWindow):
         self.desk.opened.connect(self._show_page)
         self.desk.activity_changed.connect(self._follow_activity)
         self.desk.failed.connect(self._show_error)
-        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_colours)
+        QApplication.styleHints().colorSchemeChanged.connect(
+            self._follow_system_colours, Qt.ConnectionType.QueuedConnection
+        )
         self._build()
         if not self.restoreGeometry(QByteArray.fromHex(preference("geometry").encode())):
             room = self.screen().availableSize()
@@ -87,7 +90,8 @@ class MainWindow(QMainWindow):
         self.desk.run(tr("Opening…"), load, show)
 
     def _build(self) -> None:
-        """Made afresh for each language and theme. The views hold no state worth keeping."""
+        """Made afresh for each language and theme."""
+        step = self.workspace.steps.currentIndex() if self.desk.is_open else 0
         apply_theme(cast(QApplication, QApplication.instance()), preference("theme"))
         QApplication.removeTranslator(self._qt_translator)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
@@ -103,10 +107,15 @@ class MainWindow(QMainWindow):
         self._central = holder(layout)
         self.setCentralWidget(self._central)
         self._show_page()
+        if step:
+            self.workspace.steps.setCurrentIndex(step)
 
     def _follow_system_colours(self) -> None:
-        if not preference("theme"):
-            QTimer.singleShot(0, self, self._build)
+        """It may change by itself at dusk. Rebuilding loses the teacher's place, so it waits for a break."""
+        if QApplication.activeWindow() or QApplication.activeModalWidget() or self.desk.task:
+            QTimer.singleShot(_RETRY_MS, self, self._follow_system_colours)
+        elif colours_for(preference("theme")) != colours():
+            self._build()
 
     def _show_page(self) -> None:
         page: QWidget
@@ -153,7 +162,8 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.opener.offer(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.training and not self.training.page.may_close():
+        # An export that failed after the window had gone would pass for a success.
+        if self.desk.put_off(self.close) or (self.training and not self.training.page.may_close()):
             event.ignore()
             return
         set_preference("geometry", bytes(self.saveGeometry().toHex().data()).decode())

@@ -192,7 +192,8 @@ class Opener:
             )
             sample = tr("In this sample, four students are already marked. Try “2  Check the doubts” next.")
             remarks = {compared: exam.ignore_marks, sample: given == [SAMPLE]}
-            self._tell([text for text, applies in remarks.items() if applies] + reading.notes)
+            notes = [text for text, applies in remarks.items() if applies] + reading.notes
+            self._tell(notes, says_what_was_read=not by_hand and given != [SAMPLE])
 
         self._read(given, create, _lacks_a_key)
 
@@ -215,10 +216,16 @@ class Opener:
 
         self._read(given, merge, lambda _: False)  # late answers need no key of their own
 
-    def _tell(self, notes: list[str]) -> None:
+    def _tell(self, notes: list[str], says_what_was_read: bool = False) -> None:
+        from marutsuke_app.window.reading import describe_size
+
+        if says_what_was_read:
+            notes = [describe_size(self._desk.exam.reading), *notes]
         if self._desk.exam.repeated_submissions():
             text = "\n".join([tr("Some students submitted more than once."), *notes])
             self._desk.noticed.emit(Notice(text, tr("Choose which counts…"), self.resolve_submissions))
+        elif says_what_was_read and self.can_remap():
+            self._desk.noticed.emit(Notice("\n".join(notes), tr("Check how the file was read…"), self.remap))
         elif notes:
             self._desk.noticed.emit(Notice("\n".join(notes)))
 

@@ -23,6 +23,7 @@ class NoticeBar(Card):
         self.hide()
         desk.noticed.connect(self._show)
         desk.opened.connect(self.hide)
+        desk.edited.connect(self._expire)
 
     def _show(self, notice: Notice) -> None:
         self._notice = notice
@@ -32,6 +33,10 @@ class NoticeBar(Card):
         width = self.window().width() * 2 // 3
         self._area.setFixedHeight(min(self.text.heightForWidth(width), _TALLEST_NOTICE))
         self.show()
+
+    def _expire(self) -> None:
+        if self._notice.ends_with_a_change:
+            self.hide()
 
     def _act(self) -> None:
         if self._notice.act:

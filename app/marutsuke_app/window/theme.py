@@ -10,6 +10,7 @@ from marutsuke_resources import ICONS
 
 _FONTS = ["Yu Gothic UI", "Meiryo UI", "Hiragino Sans", "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic"]
 _LEAST_POINT_SIZE = 10
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
 
 class Colours(NamedTuple):
@@ -142,12 +143,16 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def apply_theme(application: QApplication, choice: str) -> None:
+def colours_for(choice: str) -> Colours:
     """`choice` is "light" or "dark"; anything else follows the system."""
+    scheme = _SCHEMES.get(choice, QApplication.styleHints().colorScheme())
+    return DARK if scheme == Qt.ColorScheme.Dark else LIGHT
+
+
+def apply_theme(application: QApplication, choice: str) -> None:
     hints = application.styleHints()
-    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
-    hints.setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))  # for the title bar, where it can be
-    chosen = DARK if schemes.get(choice, hints.colorScheme()) == Qt.ColorScheme.Dark else LIGHT
+    hints.setColorScheme(_SCHEMES.get(choice, Qt.ColorScheme.Unknown))  # for the title bar, where it can be
+    chosen = colours_for(choice)
     font = application.font()
     font.setFamilies([*_FONTS, font.family()])
     size = max(font.pointSize(), _LEAST_POINT_SIZE)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -63,6 +63,27 @@ def prepare_button(made: QPushButton, slot: Callable[[], object] | None, role: s
 def named(widget: Widget, name: str) -> Widget:
     """For screen readers, where no label stands beside it."""
     widget.setAccessibleName(name)
+    return widget
+
+
+class _WheelGuard(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_wheel = event.type() == QEvent.Type.Wheel
+        if is_wheel:
+            event.ignore()  # it goes on to whatever scrolls
+        return is_wheel
+
+
+def without_wheel(widget: Widget) -> Widget:
+    """Scrolling past it neither changes its value nor gives it the keys."""
+    widget.installEventFilter(_WheelGuard(widget))
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    return widget
+
+
+def beside_answers(widget: Widget) -> Widget:
+    """A click leaves the keys with the answers, so that ↓ goes to the next one and changes no setting."""
+    without_wheel(widget).setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
 
 

@@ -29,3 +29,17 @@ def test_near_identical_answers_with_different_marks_can_be_put_right(teacher):
     assert teacher.marks()[twin] == ("correct", 4)
     teacher.click("Check consistency…")
     assert "No near-identical answers" in teacher.reads()
+
+
+def test_undo_in_a_check_leaves_the_marks_made_before_it(teacher):
+    twin = SURE.replace("から", "からだ")
+    teacher.open(lines([SURE, twin, LIKELY], marks=" × "))
+    teacher.click_row(teacher.page.table, shown(teacher.page.table, Column.ANSWER).index(SURE))
+    teacher.press("O")
+    before = teacher.marks()
+    for check in ("Spot check…", "Check consistency…"):
+        teacher.click(check)
+        teacher.press("H")
+        assert teacher.marks() != before
+        teacher.press("Backspace", "Backspace", "Ctrl+Z", "Escape")
+        assert teacher.marks() == before

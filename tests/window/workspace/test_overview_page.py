@@ -1,10 +1,10 @@
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLabel
 
 from marutsuke_app.window.workspace.answer_table import Column
-from tests.window.teacher import CLASS, HOPELESS, LIKELY, SURE, UNLIKELY, lines, shown
+from tests.window.teacher import CLASS, HEADER, HOPELESS, LIKELY, LOGITS, SURE, UNLIKELY, lines, shown
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -120,14 +120,16 @@ def test_without_both_kinds_of_mark_it_says_what_is_needed_and_labels_the_refere
     assert "lean to hard answers" in teacher.reads()
 
 
-def test_an_alternative_regrades_the_question_and_keeps_the_place(teacher):
+def test_an_alternative_regrades_the_question_and_moves_on(teacher):
     teacher.open()
     teacher.press("Down", "Down", "A")
     assert f"Also accepted: {UNLIKELY}" in teacher.reads()
-    assert [group.answer for group in teacher.page.table.selected()] == [UNLIKELY]
+    assert [group.answer for group in teacher.page.table.selected()] == [HOPELESS]
     teacher.press("Ctrl+Z")
     assert "Also accepted" not in teacher.reads()
     assert teacher.marks() == {}
+    teacher.press("A")  # its scores are kept, so this time nothing is graded
+    assert [group.answer for group in teacher.page.table.selected()] == [HOPELESS]
 
 
 def test_a_comment_reaches_everyone_who_gave_the_answer(teacher):
@@ -159,3 +161,72 @@ def test_markup_in_an_answer_or_a_key_stays_text(teacher):
     assert teacher.page.card.answer.toPlainText().count(answer) == 2
     marked_up = [label for label in teacher.window.findChildren(QLabel) if "<" in label.text()]
     assert {label.textFormat() for label in marked_up} == {Qt.TextFormat.PlainText}
+
+
+def test_the_dot_is_on_the_curve_and_agrees_with_the_matrix_where_rules_decide(teacher, scorer):
+    scorer.logits = LOGITS | {"呼吸": 7.0, "蒸散": 5.0}
+    terms = lines(["光合成", "呼吸", "蒸散"], "問2", "光合成", marks="○×○")
+    teacher.open(lines([SURE, LIKELY, UNLIKELY, HOPELESS], marks="○×○×") + terms)
+    tuning = teacher.page.tuning
+    for threshold, expected in ((100, [1, 3, 0, 3]), (50, [2, 2, 1, 2]), (0, [3, 1, 2, 1])):
+        tuning.slider.setValue(threshold)
+        assert [int(cell.text()) for cell in tuning.roc.cells.values()] == expected
+        dot = tuple(each.item() for each in tuning.roc.plot.point.getData())
+        assert dot == (expected[2] / 3, expected[0] / 4)
+        assert dot in zip(*tuning.roc.plot.curve.getData(), strict=True)
+    teacher.press("Ctrl+Down")
+    teacher.click("This question")
+    assert not tuning.roc.best.isEnabled()
+
+
+def test_after_a_click_on_a_setting_the_arrow_keys_still_move_between_answers(teacher):
+    teacher.open(lines([SURE, LIKELY, UNLIKELY, HOPELESS], marks="○×○×"))
+    tuning = teacher.page.tuning
+    for row, control in enumerate((tuning.slider, tuning.for_all), 1):
+        QTest.mouseClick(control, LEFT)
+        teacher.press("Down")
+        assert teacher.page.table.selected_rows() == [row]
+    assert (teacher.exam.threshold, tuning.for_all.isChecked()) == (0.5, True)
+
+
+def test_the_wheel_changes_no_threshold_points_or_condition(teacher):
+    def scroll_over(*controls):
+        for control in controls:
+            QTest.wheelEvent(
+                control.window().windowHandle(),
+                control.mapTo(control.window(), QPointF(9, 9)),
+                QPoint(0, -120),
+            )
+
+    def scroll_over_all(editor):
+        scroll_over(*editor.findChildren(QComboBox), *editor.findChildren(QAbstractSpinBox))
+        editor.accept()
+
+    rows = [f"{row},30字以内" for row in lines([SURE, LIKELY, UNLIKELY, HOPELESS], marks="○×○×")]
+    teacher.open(rows, header=f"{HEADER},条件")
+    page = teacher.page
+    scroll_over(page.tuning.slider, page.tuning.roc.cap, page.marks.points)
+    teacher.replies = [scroll_over_all]
+    teacher.press("Ctrl+K")
+    assert (teacher.replies, teacher.exam.can_undo, page.marks.points.value()) == ([], False, 2)
+
+
+def test_undo_returns_to_its_answer_though_a_filter_hid_it(teacher):
+    teacher.open()
+    teacher.press("O")
+    QTest.keyClick(teacher.page.filter, Qt.Key.Key_Down)
+    assert SURE not in shown(teacher.page.table, Column.ANSWER)
+    teacher.press("Backspace", "X")
+    assert teacher.marks() == {SURE: ("incorrect", 0)}
+
+
+def test_a_condition_that_only_the_question_states_is_pointed_out(teacher):
+    def take_offer(editor):
+        editor.conditions.offer_buttons[0].click()
+        editor.accept()
+
+    teacher.open([f"{CLASS[0]},理由を二十字以内で書きなさい。"], header=f"{HEADER},問題文")
+    assert "Stated in the question, but not checked" in teacher.reads()
+    teacher.replies = [take_offer]
+    teacher.press("Ctrl+K")
+    assert "Stated in the question" not in teacher.reads()

@@ -116,3 +116,21 @@ def test_an_edited_key_regrades_the_question(teacher):
     teacher.replies = [retype]
     teacher.press("Ctrl+Down", "Ctrl+K")
     assert teacher.page.current.answer == "光合成"
+
+
+def test_p_works_straight_from_the_points_box(teacher):
+    teacher.open(step=2)
+    teacher.page.marks.points.setFocus()
+    teacher.press("Up", "P", "X")
+    assert teacher.marks() == {LIKELY: ("partial", 3), UNLIKELY: ("incorrect", 0)}
+
+
+def test_both_digits_of_ten_or_more_points_go_to_one_answer(teacher):
+    teacher.open([row.replace(",4,", ",15,") for row in lines([SURE, LIKELY, UNLIKELY, HOPELESS])])
+    teacher.press("1", "5", "Return", "1", "2", "Return", "P", "3")
+    assert teacher.marks() == {
+        SURE: ("correct", 15),
+        LIKELY: ("partial", 12),
+        UNLIKELY: ("partial", 7),
+        HOPELESS: ("partial", 3),
+    }

@@ -21,6 +21,7 @@ class _Check(QDialog):
     def __init__(self, desk: Desk, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.desk = desk
+        self._steps_before = desk.exam.steps_to_undo
         self.setWindowTitle(title)
         self.header = QuestionHeader(desk, editable=False)
         self.advice = label(role="heading")
@@ -43,9 +44,14 @@ class _Check(QDialog):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def undo(self) -> None:
+        """Only what was done here: an earlier mark would vanish unseen behind this dialog."""
+        if self.desk.exam.steps_to_undo > self._steps_before:
+            self.desk.undo()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Undo):
-            self.desk.undo()
+            self.undo()
         elif not self.marks.press(event):
             super().keyPressEvent(event)
 
@@ -65,12 +71,12 @@ class SpotCheck(_Check):
         self.ending = Card(column(None, self.estimate, self.conclusion, None))
         self.ending.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.stack = Stack()
-        marks = MarkBar(desk, lambda: self._left[:1], edits_key=False)
+        marks = MarkBar(desk, lambda: self._left[:1], edits_key=False, undo=self.undo)
         marks.confirm.setText(tr("Agree"))
         self.arrange(self.stack, marks)
 
     def refresh(self) -> None:
-        if not self.desk.is_graded:  # an undo has gone back past a change of key
+        if not self.desk.is_graded:  # the model has been changed
             self.reject()
             return
         exam = self.desk.exam
@@ -105,7 +111,7 @@ class ConsistencyCheck(_Check):
         self.table = AnswerTable(desk, (Column.QUESTION, Column.MARK, Column.ANSWER, Column.COUNT), 2)
         self.table.show_rows(len(groups), lambda row: by_id[groups[row].question].group(groups[row].position))
         self.table.setSelectionMode(AnswerTable.SelectionMode.SingleSelection)
-        marks = MarkBar(desk, self.table.selected, edits_key=False)
+        marks = MarkBar(desk, self.table.selected, edits_key=False, undo=self.undo)
         marks.marked.connect(self.table.advance)
         self.arrange(self.table, marks)
         self.table.selectionModel().selectionChanged.connect(self.refresh)
@@ -114,7 +120,7 @@ class ConsistencyCheck(_Check):
         return [question.is_graded and question.basis for question in self.desk.exam.questions]
 
     def refresh(self) -> None:
-        if self._grouping() != self._grouped:  # an undo has gone back past a change of key
+        if self._grouping() != self._grouped:  # the rows no longer stand for the same answers
             self.reject()
             return
         self.table.redraw()

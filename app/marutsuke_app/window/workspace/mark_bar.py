@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
     QApplication,
     QDoubleSpinBox,
     QInputDialog,
@@ -24,7 +23,7 @@ from marutsuke.exam import AnswerGroup, Exam
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.theme import colours
-from marutsuke_app.window.widgets import Flow, button, named, prepare_button
+from marutsuke_app.window.widgets import Flow, button, named, prepare_button, without_wheel
 from marutsuke_app.window.workspace.marks import mark_icon
 
 _NAMED_KEYS = {
@@ -47,6 +46,10 @@ def key_name(event: QKeyEvent) -> str:
         return _NAMED_KEYS[Qt.Key(event.key())]
     typed = unicodedata.normalize("NFKC", event.text()).upper()
     return typed if typed and typed.isascii() else QKeySequence(event.key()).toString()
+
+
+def _is_letter(key: str) -> bool:
+    return len(key) == 1 and key.isalpha()
 
 
 class KeyButton(QPushButton):
@@ -89,9 +92,34 @@ class KeyButton(QPushButton):
         return self.fontMetrics().horizontalAdvance(self.key) * 4 // 5 + 10
 
 
+class _PointsBox(QDoubleSpinBox):
+    def __init__(self) -> None:
+        super().__init__(decimals=1, suffix=tr(" pt"))
+        self.is_giving = False  # a number key began the typing, so Enter gives these points
+        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
+
+    def begin_giving(self, digit: int) -> None:
+        self.setFocus()
+        self.selectAll()
+        self.lineEdit().insert(str(digit))
+        self.is_giving = True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if _is_letter(key_name(event)):
+            self.interpretText()
+            event.ignore()  # the page's marking keys
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.is_giving = False
+        super().focusOutEvent(event)
+
+
 class MarkBar(QWidget):
     """`targets` gives the answers that a mark would go to, as the teacher sees them."""
 
+    marking = Signal()  # before the mark is made
     marked = Signal()
 
     def __init__(
@@ -100,16 +128,17 @@ class MarkBar(QWidget):
         targets: Callable[[], list[AnswerGroup]],
         confirm: Callable[[], object] | None = None,
         edits_key: bool = True,
+        undo: Callable[[], object] | None = None,
     ) -> None:
         super().__init__()
         self._desk, self._targets = desk, targets
         self._points_for = ("", 0.0)
-        self._keys: dict[str, Callable[[], object]] = {"Backspace": desk.undo}
+        self._keys: dict[str, Callable[[], object]] = {"Backspace": undo or desk.undo}
         self.correct = self._mark_button("correct", tr("Correct"), "O")
         self.incorrect = self._mark_button("incorrect", tr("Incorrect"), "X")
         self.partial = self._mark_button("partial", tr("Partial"), "P")
         self.hold = self._mark_button("held", tr("Hold"), "H")
-        self.points = named(QDoubleSpinBox(decimals=1, suffix=tr(" pt")), tr("Points for △"))
+        self.points = without_wheel(named(_PointsBox(), tr("Points for △")))
         self.points.setToolTip(tr("The points that △ gives. A number key gives that many points at once."))
         self.confirm = KeyButton(tr("Confirm"), "Enter", confirm or self._confirm, "primary")
         self.more = button(tr("More ▾"))
@@ -120,7 +149,7 @@ class MarkBar(QWidget):
         self.add_command(tr("Comment for the students…"), "C", self._comment)
         self.add_command(tr("Take my mark back"), "Delete", self._unmark)
         self._keys["Enter"] = self.confirm.click
-        self._keys |= {str(digit): partial(self._give, digit) for digit in range(10)}
+        self._keys |= {str(digit): partial(self._type_digit, digit) for digit in range(10)}
         self.setLayout(
             Flow(self.correct, self.incorrect, self.partial, self.points, self.hold, self.confirm, self.more)
         )
@@ -145,8 +174,11 @@ class MarkBar(QWidget):
     def press(self, event: QKeyEvent) -> bool:
         """Whether this was one of the marking keys."""
         key = key_name(event)
-        if isinstance(QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
-            if key == "Enter":  # it ends the typing, and must not mark anything
+        is_searching = isinstance(QApplication.focusWidget(), QLineEdit)
+        if is_searching or (self.points.hasFocus() and not _is_letter(key)):
+            if key == "Enter":  # it ends the typing, and must not confirm anything
+                if self.points.is_giving:
+                    self._give_typed()
                 self._return_focus()
             return key == "Enter"
         if key in self._keys and not event.isAutoRepeat():  # a key held down would mark answers unread
@@ -171,7 +203,19 @@ class MarkBar(QWidget):
             points = self.points.value()
         self._apply(lambda exam, targets: exam.mark(targets, verdict, points))
 
-    def _give(self, points: int) -> None:
+    def _type_digit(self, digit: int) -> None:
+        """The 1 of 12 points waits for its 2, which would otherwise go to the next answer."""
+        if 0 < 10 * digit <= self.points.maximum() and self.points.isEnabled():
+            self.points.begin_giving(digit)
+        else:
+            self._give(digit)
+
+    def _give_typed(self) -> None:
+        self._give(self.points.value())
+        self._points_for = ("", 0.0)  # or P would go on giving the full marks just typed
+        self.refresh()
+
+    def _give(self, points: float) -> None:
         most = self.points.maximum()
         if points in (0, most):
             self.mark("correct" if points else "incorrect")
@@ -199,6 +243,7 @@ class MarkBar(QWidget):
 
     def _apply(self, operation: Callable[[Exam, list[AnswerGroup]], object]) -> None:
         targets = self._targets()
+        self.marking.emit()
         if targets and self._desk.change(lambda exam: operation(exam, targets)):
             if self.points.hasFocus():
                 self._return_focus()

@@ -11,7 +11,7 @@ from marutsuke.exam import AnswerGroup, Question
 from marutsuke.exam.verdicts import Basis
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, button, column, label, named, row
+from marutsuke_app.window.widgets import Card, beside_answers, button, column, label, named, row
 from marutsuke_app.window.workspace import listing
 from marutsuke_app.window.workspace.answer_table import AnswerTable, Column
 from marutsuke_app.window.workspace.mark_bar import MarkBar
@@ -29,9 +29,11 @@ class OverviewPage(MarkingPage):
         self.positions: list[int] = []
         self._listed_for: tuple[Question, Basis, float] | None = None
         self._selected = ("", "")  # the question and answer to come back to when the rows are listed afresh
+        self._following = self._selected  # where a mark moves on to
+        self._marked_among = self.positions
         self._is_roomy = True
         self._filters = listing.filters()
-        self.filter = named(QComboBox(), tr("Show"))
+        self.filter = beside_answers(named(QComboBox(), tr("Show")))
         self.filter.addItems(list(self._filters))
         self.filter.activated.connect(self._refilter)
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
@@ -44,7 +46,8 @@ class OverviewPage(MarkingPage):
         self.marks = MarkBar(desk, self.table.selected)
         self.marks.add_command(tr("List similar answers"), "S", self._list_similar)
         self._offer_sorting()
-        self.marks.marked.connect(self.table.advance)
+        self.marks.marking.connect(self._note_following)
+        self.marks.marked.connect(self._move_on)
         self.why = RichText()
         self.why.document().documentLayout().documentSizeChanged.connect(self._fit_why)
         self.tuning = TuningPanel(desk)
@@ -60,7 +63,7 @@ class OverviewPage(MarkingPage):
         layout.setStretch(0, 1)
         self.setFocusProxy(self.table)
         desk.previewed.connect(self._follow_threshold)
-        desk.revisited.connect(self._select)
+        desk.revisited.connect(self._revisit)
 
     def _make_table(self) -> AnswerTable:
         table = AnswerTable(self.desk, [each for each in Column if each != Column.QUESTION])
@@ -140,11 +143,34 @@ class OverviewPage(MarkingPage):
         self.table.show_rows(len(positions), lambda row: question.group(positions[row]))
         self._explain()
 
-    def _select(self, answer: str) -> None:
-        if self.can_refresh():
-            for position in self.desk.question.positions_of(answer):
-                if position in self.positions:
-                    self.table.go_to(self.positions.index(position))
+    def _select(self, answer: str) -> bool:
+        """Whether it is listed."""
+        listed = [each for each in self.desk.question.positions_of(answer) if each in self.positions]
+        if listed:
+            self.table.go_to(self.positions.index(listed[0]))
+        return bool(listed)
+
+    def _revisit(self, answer: str) -> None:
+        """The next key is meant for the answer that was undone, so no filter may hide it."""
+        if self.can_refresh() and not self._select(answer):
+            self.filter.setCurrentIndex(0)
+            self.search.clear()
+            self._list_from_top()
+            self._select(answer)
+
+    def _note_following(self) -> None:
+        self._marked_among = self.positions
+        if rows := self.table.selected_rows():
+            following = self.table.answers.group(min(rows[-1] + 1, len(self.positions) - 1))
+            self._following = following.question, following.answer
+
+    def _move_on(self) -> None:
+        if not self.can_refresh():  # a new alternative: the question is being graded again
+            self._selected = self._following
+        elif self.positions is self._marked_among:
+            self.table.advance()
+        else:
+            self._select(self._following[1])
 
     def _follow_threshold(self) -> None:
         self.table.redraw_marks()

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from marutsuke.exam import Question
-from marutsuke.grading.rules import format_elements
+from marutsuke.grading.rules import format_elements, suggest_conditions
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.widgets import Card, button, column, label, row, shorten, show_text
@@ -18,7 +18,7 @@ def edit_key(desk: Desk, question: Question, parent: QWidget) -> None:
     from marutsuke_app.window.key_editor import KeyEditor
 
     editor = KeyEditor(question.record, parent)
-    if editor.exec():
+    if editor.exec() and editor.record != question.record:
         desk.change(lambda exam: exam.edit_key(editor.record))
     editor.deleteLater()
 
@@ -50,6 +50,15 @@ class QuestionHeader(Card):
         show_text(self.text, shorten(record.text or (question.id if is_cut else ""), longest))
         self.key.setText(tr("There is no key yet.") if question.lacks_key else shorten(record.key, _LONGEST))
         more = key.warnings()
+        applied = {condition.rule for condition in key.conditions}
+        if stated := [
+            each.describe() for each in suggest_conditions(record.text) if each.rule not in applied
+        ]:
+            offer = tr(
+                "Stated in the question, but not checked: {conditions}. Edit the key to add it.",
+                conditions=" ・ ".join(stated),
+            )
+            more.append(offer)
         if record.alternatives:
             more.append(tr("Also accepted: {answers}", answers=" ／ ".join(record.alternatives)))
         if key.elements:

@@ -7,7 +7,18 @@ from PySide6.QtWidgets import QComboBox, QGridLayout
 from marutsuke.exam.agreement import Agreement
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, Flow, button, column, holder, label, named, row, show_text
+from marutsuke_app.window.widgets import (
+    Card,
+    Flow,
+    beside_answers,
+    button,
+    column,
+    holder,
+    label,
+    named,
+    row,
+    show_text,
+)
 from marutsuke_app.window.workspace.plots import RocPlot
 
 _CAPS = (0.01, 0.02, 0.05, 0.1, 0.2)
@@ -35,7 +46,7 @@ class RocCard(Card):
         self.best.setToolTip(tr("Set the threshold at which the AI agrees with most of your marks."))
         self.capped = button(tr("Cap wrong ○ at"), self._pick_capped)
         self.capped.setToolTip(tr("Set the threshold so that at most this share of wrong answers gets ○."))
-        self.cap = named(QComboBox(), self.capped.text())
+        self.cap = beside_answers(named(QComboBox(), self.capped.text()))
         self.cap.addItems([f"{cap:.0%}" for cap in _CAPS])
         self.cap.setCurrentIndex(_CAPS.index(_USUAL_CAP))
         self.cap.activated.connect(self._pick_capped)
@@ -69,9 +80,10 @@ class RocCard(Card):
     def show_agreement(self, agreement: Agreement) -> None:
         self.agreement = agreement
         self.matrix.setVisible(agreement.marks > 0)
-        self.pickers.setEnabled(bool(agreement.has_both_classes))
+        self.pickers.setEnabled(bool(agreement.has_both_classes) and agreement.depends_on_threshold)
         if agreement.has_both_classes:
-            self.plot.show_curve(agreement.curve.fpr, agreement.curve.tpr, is_reference=False)
+            curve = agreement.verdict_curve
+            self.plot.show_curve(curve.fpr, curve.tpr, is_reference=False)
             hard = tr("Marks made while checking lean to hard answers, so the rest agree better.")
             show_text(self.basis, hard if agreement.is_hard_sample else "")
         else:
@@ -79,8 +91,7 @@ class RocCard(Card):
 
     def show_threshold(self, threshold: float) -> None:
         agreement, confusion = self.agreement, self.agreement.confusion(threshold)
-        on_curve = agreement.curve.at(threshold)
-        self.plot.show_point(on_curve.fpr, on_curve.tpr)
+        self.plot.show_point(confusion.fpr, confusion.tpr)
         for name, cell in self.cells.items():
             cell.setText(f"{getattr(confusion, name):,}")
         if agreement.has_both_classes:
@@ -88,7 +99,7 @@ class RocCard(Card):
                 "Agrees on {accuracy:.0%} of {marks:,} marks (AUC {auc:.2f})",
                 accuracy=confusion.accuracy,
                 marks=agreement.marks,
-                auc=agreement.curve.auc,
+                auc=agreement.verdict_curve.auc,
             )
         elif not agreement.marks:
             summary = tr("Mark at least one answer ○ and one × to see your own curve.")

@@ -2,23 +2,27 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QSlider
 
 from marutsuke.exam.agreement import Agreement
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, button, column, holder, label, named, row, scrolling
+from marutsuke_app.window.widgets import (
+    Card,
+    beside_answers,
+    button,
+    column,
+    holder,
+    label,
+    named,
+    row,
+    scrolling,
+)
 from marutsuke_app.window.workspace.plots import Histogram
 from marutsuke_app.window.workspace.roc_card import RocCard
 from marutsuke_app.window.workspace.view import View
 
 _WIDTH_IN_EMS = 27
-
-
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past it must not change grades
 
 
 class TuningPanel(View):
@@ -34,7 +38,7 @@ class TuningPanel(View):
         self.histogram = Histogram()
         self.histogram.dragged.connect(self._preview)
         self.histogram.dropped.connect(self._commit)
-        self.slider = named(_Slider(Qt.Orientation.Horizontal), tr("Threshold"))
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Threshold"))
         self.slider.setMaximum(100)
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._slide)
@@ -46,6 +50,8 @@ class TuningPanel(View):
             tr("On: the AI grades every answer. Off: the file's 正誤 count as your marks.")
         )
         self.compare_only.clicked.connect(self._set_compare_only)
+        for control in (self.for_all, self.for_one, self.slider, self.compare_only):
+            beside_answers(control)
 
         scope = row(self.for_all, self.for_one, None)
         threshold = Card(
