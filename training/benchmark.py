@@ -11,14 +11,13 @@ from pathlib import Path
 import click
 
 from marutsuke.grading.model_folder import script_of
-from training.drills import examples_of, read_graded_csv
+from training.drills import development_drills, examples_of
 from training.rivals import ANSWERS
 from training.stages import held_out
 
 
 def write_answers(data: Path, count: int, path: Path) -> int:
-    drills = [drill for file in sorted(data.glob("drills-dev/*.csv")) for drill in read_graded_csv(file)]
-    drills += [drill for drill in held_out(data) if script_of(drill.key) == "japanese"]
+    drills = development_drills() + [drill for drill in held_out(data) if script_of(drill.key) == "japanese"]
     rows = list(dict.fromkeys((each.question, each.reference, each.answer) for each in examples_of(drills)))
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("問題文", "模範解答", "解答"), *rows[:count]])

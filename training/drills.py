@@ -10,6 +10,8 @@ from typing import NamedTuple
 from marutsuke.learning.examples import Example
 
 CORPUS = Path(__file__).parent / "corpus"
+DEVELOPMENT = Path(__file__).parent / "dev"  # measured on, never trained on
+DEVELOPMENT_DRILLS = (DEVELOPMENT / "kokugo.csv", DEVELOPMENT / "rika-shakai.csv")
 _ANSWER_LINE = re.compile(r"(o|x)([01]*) (.+)")
 
 
@@ -68,6 +70,10 @@ def read_graded_csv(path: Path) -> list[Drill]:
             drill = Drill(path.stem, row["問題文"], row["模範解答"], alternatives=alternatives)
             drills.setdefault(row["問題ID"], drill).answers.append(Answer(row["解答"], row["正誤"] == "1"))
     return list(drills.values())
+
+
+def development_drills() -> list[Drill]:
+    return [drill for path in DEVELOPMENT_DRILLS for drill in read_graded_csv(path)]
 
 
 def examples_of(drills: list[Drill]) -> list[Example]:

@@ -15,7 +15,8 @@ from transformers import AutoModel, AutoTokenizer
 import marutsuke
 from marutsuke.grading.scorer import Item
 from training.ablations import BASE as SENTENCE_ENCODER
-from training.nearness import EVALUATION_SETS, development_set
+from training.drills import DEVELOPMENT_DRILLS
+from training.nearness import UNSEEN_PUPILS, development_set
 from training.review_curves import coverage_row, curve_rows
 
 _RESAMPLES = 500
@@ -122,7 +123,7 @@ def _print_table(header: list[str], rows: list[list[str]]) -> None:
 @click.option("--model", type=click.Path(exists=True, path_type=Path), help="The bundled one by default.")
 def main(data: Path, model: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        paths = [*(data / name for name in EVALUATION_SETS), _quiz_file(Path(scratch))]
+        paths = [*DEVELOPMENT_DRILLS, data / UNSEEN_PUPILS, _quiz_file(Path(scratch))]
         exams = {path.stem: marutsuke.load(path, model=model, ignore_marks=True) for path in paths}
     tables = {name: graded(exam) for name, exam in exams.items()}
     _print_table(

@@ -11,7 +11,7 @@ from marutsuke.grading.curves import RocCurve
 from marutsuke.grading.model_folder import Manifest, script_of
 from marutsuke.learning.calibration import calibrate, stage_logits
 from marutsuke.learning.examples import Example
-from training.drills import examples_of, read_graded_csv
+from training.drills import development_drills, examples_of
 from training.stages import held_out
 
 # Leaving early may cost 0.005 on a new set; asking for less here leaves room for chance.
@@ -28,7 +28,7 @@ def finish(trained: Path, data: Path, destination: Path) -> None:
     logits = calibrate(destination, examples)
     manifest = replace(Manifest.read(destination), exit_margins=exit_margins(logits, examples))
     manifest.write(destination)
-    replace(manifest, reference_curve=_reference_curve(destination, data)).write(destination)
+    replace(manifest, reference_curve=_reference_curve(destination)).write(destination)
 
 
 def leaving_early(logits: np.ndarray, margins: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
@@ -54,9 +54,8 @@ def exit_margins(logits: np.ndarray, examples: Sequence[Example]) -> list[float]
     return []
 
 
-def _reference_curve(model: Path, data: Path) -> dict[str, object]:
-    drills = [drill for path in sorted(data.glob("drills-dev/*.csv")) for drill in read_graded_csv(path)]
-    examples = examples_of(drills)
+def _reference_curve(model: Path) -> dict[str, object]:
+    examples = examples_of(development_drills())
     logits = stage_logits(model, examples, leave_early=True)[:, -1]
     curve = RocCurve(logits, [example.correct for example in examples])
     points = np.linspace(0, len(curve.fpr) - 1, _CURVE_POINTS).astype(int)

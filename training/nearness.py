@@ -6,9 +6,17 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from training.drills import CORPUS, Drill, read_corpus, read_corpus_file, read_graded_csv
+from training.drills import (
+    CORPUS,
+    DEVELOPMENT,
+    Drill,
+    development_drills,
+    read_corpus,
+    read_corpus_file,
+    read_graded_csv,
+)
 
-EVALUATION_SETS = ("drills-dev/kokugo.csv", "drills-dev/rika-shakai.csv", "semeval2013/scientsbank_uq.csv")
+UNSEEN_PUPILS = "semeval2013/scientsbank_uq.csv"
 # Cosines of character n-grams. Read off the closest pairs: above these, two questions ask the same thing.
 _SAME_QUESTION_AND_KEY = 0.33
 _SAME_KEY = 0.44
@@ -27,12 +35,13 @@ def far_from(drills: list[Drill], others: list[Drill]) -> list[Drill]:
 
 def development_set(name: str) -> list[Drill]:
     """Questions in training/dev, written like the corpus but only ever measured on."""
-    return far_from(list(read_corpus_file(CORPUS.parent / "dev" / f"{name}.txt")), read_corpus())
+    return far_from(list(read_corpus_file(DEVELOPMENT / f"{name}.txt")), read_corpus())
 
 
-def near_evaluation(data: Path) -> list[Drill]:
+def near_evaluation(data: Path | None = None) -> list[Drill]:
+    """Without the public data, only the project's own sets are compared."""
     corpus = read_corpus()
-    evaluation = [drill for name in EVALUATION_SETS for drill in read_graded_csv(data / name)]
+    evaluation = development_drills() + (read_graded_csv(data / UNSEEN_PUPILS) if data else [])
     return [drill for drill, is_near in zip(corpus, near(corpus, evaluation), strict=True) if is_near]
 
 

@@ -9,18 +9,15 @@ from typing import NamedTuple
 
 from marutsuke.learning.examples import Example
 from marutsuke.learning.fitting import Schedule
-from training.derived import derived_examples
+from training.derived import against_right_answers, derived_examples
 from training.drills import Drill, examples_of, read_corpus, read_graded_csv
 from training.nearness import far_from
 from training.public import inference_pairs, term_pairs
 
 _QUESTION_DROPPED = 0.25
 _PUPILS = "semeval2013/scientsbank_train.csv"
-_AREAS = ("physchem", "bioearth", "history", "geography", "kokugo")
-_FIRST_FILES = [f"{area}-0[1-3]" for area in _AREAS]
-_SECOND_FILES = [*(f"{area}-0[4-6]" for area in _AREAS), "english-0[1-3]", "quiz-01", "semeval-*"]
 _STEADY = Schedule(
-    epochs=1, learning_rate=6e-5, batch_size=24, warmup=0.02, decay=False, new_weights_boost=15
+    epochs=1, learning_rate=6e-5, batch_size=32, warmup=0.02, decay=False, new_weights_boost=15
 )
 
 
@@ -66,10 +63,15 @@ def _with_derived(drills: list[Drill], rng: random.Random) -> list[Example]:
     return examples_of(drills) + derived_examples(drills, rng)
 
 
+def _other_drills(half: int) -> list[Drill]:
+    """Half of the corpus, less the seed drills: those have the most varied answers and are in every stage."""
+    return _half([drill for drill in _corpus("*") if not drill.source.startswith("seed")], half)
+
+
 def _first(data: Path, rng: random.Random) -> list[Example]:
     return [
-        *_with_derived(_corpus(*_FIRST_FILES), rng),
-        *rng.sample(examples_of(_pupils(data)), 1800),
+        *_with_derived(_corpus("seed-*") + _other_drills(0), rng),
+        *examples_of(_pupils(data)),
         *inference_pairs(data, rng),
         *term_pairs(data, 700, rng),
     ]
@@ -77,12 +79,22 @@ def _first(data: Path, rng: random.Random) -> list[Example]:
 
 def _second(data: Path, rng: random.Random) -> list[Example]:
     return [
-        *_with_derived(_corpus(*_SECOND_FILES) + _half(_corpus("seed-*"), 0), rng),
-        *rng.sample(examples_of(_pupils(data)), 2000),
+        *_with_derived(_other_drills(1), rng),
+        *(each for drill in _corpus("seed-*") for each in against_right_answers(drill, rng)),
+        *examples_of(_pupils(data)),
+    ]
+
+
+def _closing(data: Path, rng: random.Random) -> list[Example]:
+    return [
+        *_with_derived(_corpus("seed-*", "errors-*", "english-*", "quiz-*"), rng),
+        *(each for drill in _other_drills(0)[::2] for each in against_right_answers(drill, rng)),
+        *examples_of(_pupils(data)),
     ]
 
 
 STAGES = [
-    Stage("first", replace(_STEADY, warmup=0.12), _first),
+    Stage("first", replace(_STEADY, warmup=0.08), _first),
     Stage("second", replace(_STEADY, learning_rate=5e-5), _second),
+    Stage("closing", replace(_STEADY, learning_rate=4.5e-5, decay=True), _closing),
 ]

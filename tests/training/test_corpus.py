@@ -29,5 +29,9 @@ def test_a_reworded_question_is_near_and_another_is_not(corpus):
     assert near([reworded, unrelated, *corpus[:200]], [asked])[:2] == [True, False]
 
 
-def test_no_question_is_near_an_evaluation_set(public_data):
+def test_no_question_is_near_the_development_drills():
+    assert not [drill.question for drill in near_evaluation()]
+
+
+def test_no_question_is_near_the_real_pupils_unseen_questions(public_data):
     assert not [drill.question for drill in near_evaluation(public_data)]
