@@ -1,48 +1,61 @@
-"""Rehearses each idea on MiniLM and a part of the corpus: python -m training.ablations [NAME...]"""
+"""Rehearses each idea on MiniLM and a part of the corpus, and prints its AUC on other questions."""
 
 import random
-import sys
 from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
+import click
 from sklearn.metrics import roc_auc_score
 
 from marutsuke.learning.examples import Example
 from marutsuke.learning.fitting import Schedule
 from marutsuke.learning.grader import Grader
+from training.derived import against_right_answers, derived_examples
 from training.drills import Drill, examples_of, read_corpus
+from training.public import inference_pairs
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SCHEDULE = Schedule(epochs=1, learning_rate=2e-4, batch_size=32)
-TRAINING_QUESTIONS = 450
+_TRAINING_QUESTIONS = 350
+_TEST_QUESTIONS = 100
 
 
-def with_question_text(drills: list[Drill]) -> list[Example]:
-    return [each._replace(reference=f"{each.question} {each.reference}") for each in examples_of(drills)]
+class Variant(NamedTuple):
+    hints: bool = True
+    rewrite: Callable[[Example], Example] = lambda example: example
+    more: Callable[[list[Drill], Path, random.Random], list[Example]] = lambda *_: []
 
 
-def without_question(drills: list[Drill]) -> list[Example]:
-    return [each._replace(question="") for each in examples_of(drills)]
-
-
-VARIANTS: dict[str, tuple[bool, Callable[[list[Drill]], list[Example]]]] = {
-    "hints": (True, examples_of),
-    "plain": (False, examples_of),
-    "question-text": (True, with_question_text),
-    "no-question": (True, without_question),
+VARIANTS = {
+    "baseline": Variant(),
+    "no-hints": Variant(hints=False),
+    "no-question": Variant(rewrite=lambda each: each._replace(question="")),
+    "question-text": Variant(
+        rewrite=lambda each: each._replace(reference=f"{each.question} {each.reference}")
+    ),
+    "derived": Variant(more=lambda drills, _, rng: derived_examples(drills, rng)),
+    "inference": Variant(more=lambda _, data, rng: inference_pairs(data, rng)),
+    "right-answers": Variant(
+        more=lambda drills, _, rng: [each for drill in drills for each in against_right_answers(drill, rng)]
+    ),
 }
 
 
-def main(names: list[str]) -> None:
-    training = random.Random(0).sample(read_corpus("seed-*"), TRAINING_QUESTIONS)
-    held_out = read_corpus("*-01")[::2]
+@click.command(help=__doc__)
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="The public data.")
+@click.argument("names", nargs=-1, type=click.Choice(list(VARIANTS)))
+def main(data: Path, names: tuple[str, ...]) -> None:
+    drills = random.Random(0).sample(read_corpus("seed-*"), _TRAINING_QUESTIONS + _TEST_QUESTIONS)
+    training, test = drills[:_TRAINING_QUESTIONS], examples_of(drills[_TRAINING_QUESTIONS:])
     for name in names or VARIANTS:
-        hints, to_examples = VARIANTS[name]
+        hints, rewrite, more = VARIANTS[name]
+        examples = examples_of(training) + more(training, data, random.Random(0))
         grader = Grader.from_base(BASE, hints=hints)
-        grader.fit(to_examples(training), SCHEDULE)
-        test = to_examples(held_out)
-        auc = roc_auc_score([each.correct for each in test], grader.predict(test)[:, -1])
-        print(f"{name}: AUC {auc:.3f} on {len(test)} answers", flush=True)
+        grader.fit([*map(rewrite, examples)], SCHEDULE)
+        auc = roc_auc_score([each.correct for each in test], grader.predict([*map(rewrite, test)])[:, -1])
+        print(f"| {name} | {len(examples)} | {auc:.3f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()
