@@ -69,6 +69,20 @@ WITH_THEIR_OWN_KEY = {
     "key table beside a row an answer": (
         "番号|設問|解答||設問|正答\n1|問1|光合成||問1|光合成\n2|問1|呼吸||問2|酸素\n1|問2|酸素\n2|問2|水素"
     ),
+    "key table with a title beside the answers' header": (
+        "番号|問1|問2||模範解答\n1|光合成|酸素||問|答え\n2|呼吸|水素||問1|光合成\n||||問2|酸素"
+    ),
+    "key table with no gap": "番号|問1|問2|問題|正答\n1|光合成|酸素|問1|光合成\n2|呼吸|水素|問2|酸素",
+    "key table with only a title": f"{WIDE}\n\n模範解答\n問1|光合成\n問2|酸素",
+    "key across, out of line with the answers": f"|問1|問2\n正答|光合成|酸素\n\n{WIDE}",
+    "key across, to the right": "番号|問1|問2|||問1|問2\n1|光合成|酸素||正答|光合成|酸素\n2|呼吸|水素",
+    "key in two blocks": {"答案": WIDE, "基準": "理科\n問題|正答|問題|正答\n問1|光合成|問2|酸素"},
+    "解答 beside 生徒の解答": (
+        "番号|問題|解答|生徒の解答\n1|問1|光合成|光合成\n2|問1||呼吸\n1|問2|酸素|酸素\n2|問2||水素"
+    ),
+    "a question called 年": f"番号|氏名|人物|年\n|正答|光合成|酸素\n{BODY}",
+    "a question that asks for a name": f"番号|氏名|1. 用語|2. 名前を書け\n|正答|光合成|酸素\n{BODY}",
+    "an example": f"番号|氏名|問1|問2\n例|見本|○○|△△\n|正答|光合成|酸素\n{BODY}",
     "key table above": f"{KEY}\n\n{WIDE}",
     "key table below": f"{WIDE}\n\n解答一覧\n{KEY}",
     "an empty column within one table": (
@@ -196,6 +210,10 @@ def test_a_row_counter_is_not_a_student_number(read):
     "content",
     [
         "組|番号|問1|問2\n1組|1|光合成|酸素\n2組|1|呼吸|水素",
+        "1. あなたの組を選びなさい。|2. 出席番号を入力しなさい。|問1|問2\n1組|1|光合成|酸素\n2組|1|呼吸|水素",
+        "Q1 クラス|Q2 出席番号|問1|問2\n1組|1|光合成|酸素\n2組|1|呼吸|水素",
+        "クラス / Class|出席番号 例：3|問1|問2\n1組|1|光合成|酸素\n2組|1|呼吸|水素",
+        "組|出席番号|出席番号|問1|問2\n1組|1||光合成|酸素\n2組||1|呼吸|水素",
         "所属クラス|番号|問1|問2\n1組|1|光合成|酸素\n2組|1|呼吸|水素",
         "1組\n番号|問1|問2\n1|光合成|酸素\n\n2組 理科\n番号|問1|問2\n1|呼吸|水素",
         {"1組": "番号|問1|問2\n1|光合成|酸素", "2組": "番号|問１|問２\n1|呼吸|水素"},
@@ -231,6 +249,29 @@ def test_leading_zeros_tell_students_apart_in_one_list(read):
     assert (papers(reading), reading.notes) == ({"0101": ["b"], "101": ["c"]}, [])
 
 
+def test_a_key_row_stays_one_above_students_numbered_like_questions(read):
+    reading = read("番号|氏名|問1|問2\n模範解答||光合成|酸素\n1-1|生徒A|呼吸|水素")
+    assert (papers(reading), keys(reading)) == ({"1-1": ["呼吸", "水素"]}, ["光合成", "酸素"])
+
+
+def test_a_blank_paper_above_a_key_table_is_not_its_title(read):
+    assert papers(read(f"{WIDE}\n3\n\n{KEY}")) == TWO | {"3": [None, None]}
+
+
+def test_a_key_file_in_two_blocks(read):
+    assert keys(read(WIDE, "問題|正答||問題|正答\n問1|光合成||問2|酸素")) == ["光合成", "酸素"]
+
+
+def test_a_row_that_names_nobody_is_kept_with_a_note(read):
+    reading = read(f"{WIDE}\n||呼吸|酸素", KEY)
+    assert papers(reading) == TWO | {"#3": ["呼吸", "酸素"]}
+    assert "no number or name: 1" in reading.notes[0]
+
+
+def test_an_absence_noted_in_place_of_the_total(read):
+    assert papers(read("番号|問1|問2|合計\n1|||欠席", KEY)) == {"1": [None, None]}
+
+
 def test_a_student_can_be_absent_for_part_of_a_test(read):
     assert papers(read("番号|問1|問2|問3\n1|光合成|欠席|欠席")) == {"1": ["光合成", None, None]}
 
@@ -241,6 +282,7 @@ def test_a_student_can_be_absent_for_part_of_a_test(read):
         "3|生徒C|欠席||",
         "3|生徒C|欠席（発熱）|ー|",
         "3|生徒C|欠席のため未受験||",
+        "3|生徒C|当日欠席||",
         "3|生徒C|休み|休み|",
         "3|生徒C（欠席）|||",
         "3|生徒C|||公欠",
@@ -305,6 +347,7 @@ def test_marks(read):
         ("番号|問1||番号|問1\n1|a||1|b", "second table seems to begin at D1"),
         ("番号|問1\n1|a\n\n番号|問2\n1|b", "second table seems to begin at A4"),
         ("模範解答|a\n番号|解答\n1|a\n模範解答|b\n番号|解答\n1|b", "second table seems to begin at A5"),
+        ("氏名|生徒A|生徒B\n問1|a|b", '"問1" stands where a student should'),
         ("模範解答|解答\na|b|c", "row 2: there are more cells than headers"),
     ],
 )

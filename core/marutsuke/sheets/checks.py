@@ -53,11 +53,12 @@ def check_plan(sources: Sources, mapping: Mapping, plan: Plan) -> None:
             tr(
                 "{where}: it holds model answers, but no students' answers were found. Open "
                 "it together with them, "
-                "or say which column holds the answers.",
+                "or say which column holds the answers. A sheet with a column for each student "
+                "must be transposed first.",
                 where=first,
             )
         )
-    for outline in plan.outlines:
+    for outline in plan.outlines + plan.key_outlines:
         if outline.layout is Layout.KEY:
             _check_rivals(outline)
 
@@ -80,6 +81,7 @@ def check_sheet(outline: Outline) -> None:
             cell=address,
         )
         raise MarutsukeError(message)
+    _check_row_labels(outline)
     width = max(len(row) for row in grid.rows[outline.header_index : outline.body_index])
     if grid.delimited and width < len(outline.header):
         for number, row in outline.body():
@@ -91,6 +93,22 @@ def check_sheet(outline: Outline) -> None:
                         where=grid.where(number),
                     )
                 )
+
+
+def _check_row_labels(outline: Outline) -> None:
+    """問1 is no student."""
+    people = outline.columns(Role.STUDENT) + outline.columns(Role.NAME)
+    for number, row in outline.body() if outline.layout is Layout.WIDE else ():
+        for cell in (row[column] for column in people):
+            if re.match("[設大]?問", cell) and is_numbered(cell):
+                message = tr(
+                    '{where}: "{value}" stands where a student should. If there is a column for each '
+                    "student, transpose the table. If it begins another table, move that to a sheet "
+                    "of its own.",
+                    where=outline.grid.where(number),
+                    value=cell[:20],
+                )
+                raise MarutsukeError(message)
 
 
 def _table_beside(outline: Outline) -> str | None:

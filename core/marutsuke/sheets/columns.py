@@ -62,15 +62,13 @@ OWN_SUFFIX = " (Marutsuke)"
 # Our own Japanese and English headers come first. Where two columns have one role, the earlier word wins.
 _WORDS = {
     Role.STUDENT: "生徒ID|Student ID|児童ID|学生ID|学籍番号|学生番号|生徒番号|児童番号|受験番号|"
-    "受講者ID|受験者ID|"
-    "IDナンバ|IDナンバー|ID number|Student number|Student No|出席番号|出席No|名簿番号|生徒No|"
-    "生徒コード|学籍No|"
-    "年組番|年組番号|組番号|組番|Roll number|Roll No|Seat number|Attendance number|Pupil ID|User ID|"
-    "ユーザーID|"
-    "Student #|番号|番|Student|Pupil|生徒|児童|Number|No|ID|#",
-    Role.NAME: "氏名|Name|生徒氏名|児童氏名|学生氏名|生徒名|児童名|学生名|姓名|姓/名|名/姓|フルネーム|Full name|"
-    "Student name|"
-    "Pupil name|名前|なまえ|回答者|解答者|姓|名字|苗字|Last name|Surname|Family name",
+    "受講者ID|受験者ID|IDナンバ|IDナンバー|ID number|Student number|Student No|出席番号|出席No|"
+    "名簿番号|生徒No|生徒コード|学籍No|学年組番号|学年クラス番号|年組番|年組番号|組番号|組番|"
+    "Roll number|Roll No|Seat number|Attendance number|Pupil ID|User ID|ユーザーID|Student #|"
+    "番号|番|Student|Pupil|生徒|児童|Number|No|ID|#",
+    Role.NAME: "氏名|Name|生徒氏名|児童氏名|学生氏名|生徒名|児童名|学生名|姓名|姓/名|名/姓|"
+    "フルネーム|Full name|Student name|Pupil name|名前|なまえ|回答者|解答者|姓|名字|苗字|"
+    "Last name|Surname|Family name",
     Role.GIVEN_NAME: "名|First name|Given name",
     Role.CLASS: "組|Class|クラス|学級|クラス名|学級名|年組|学年組|学年クラス|くみ|何組|HR|Homeroom|"
     "Class name|Section",
@@ -126,9 +124,10 @@ _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|※.*")
 _DECORATION = "()[]【】<>〈〉《》「」★☆●■□◆◇▼▶※"
 _REQUEST = re.compile(
     r"^(?:(?:あなたの|自分の)お?|お|ご|whatisyour|(?:please)?(?:enter|select|write)your|your)|"
-    r"(?:を(?:半角|数字|で|フルネーム)*(?:入力|記入|選択|選んで|書いて|教えて|どうぞ).*|は|(?:は何.?)?ですか)$"
+    r"(?:を(?:半角|数字|で|フルネーム)*(?:入力|記入|選[択んびべ]|書[いきけ]|教えて|どうぞ).*|は|(?:は何.?)?ですか)$"
 )
-_FORM_NUMBER = re.compile(r"^\s*\d\s*[.．)）、]")
+_FORM_NUMBER = re.compile(r"^\s*(?:\d\s*[.．)）、]|[QＱ]\d[\s.．:：]|[①-⑤])")
+_AFTERTHOUGHT = re.compile(r"\n|[/／]\s*[A-Za-z]|\s(?:例|半角|全角)")
 _SOMEONES_ANSWER = re.compile(
     r"(?:(?:生徒|児童|学生|受験者|学習者|受講者|子ども|pupil|student|learner|candidate|user)(?:'?s|の)?)?"
     r"(?:解答|回答|答え|答案|記述|answer|response)(?:文|内容|テキスト|text)?"
@@ -159,13 +158,17 @@ def meaning(header: str) -> tuple[Role, int] | None:
         return None  # 問(1) is a question of its own
     bare = (_REMARK.sub("", folded) or folded).strip(_DECORATION)
     found = (Role.ANSWER, 0) if _SOMEONES_ANSWER.fullmatch(bare) else _MEANINGS.get(bare)
-    if found is None:
-        # A form numbers these and asks for them in a sentence; Microsoft's adds a digit to a repeated title.
-        bare = bare[1:].lstrip(")") if _FORM_NUMBER.match(header) else bare
-        found = _MEANINGS.get(_REQUEST.sub("", bare.rstrip("23")))
-        if found and (found[0] not in IDENTITY_ROLES or bare.rstrip("23") in ("no", "#")):
-            return None
+    found = found or _asked_by_a_form(header)
     return (found[0], found[1] + 100) if found else None
+
+
+def _asked_by_a_form(header: str) -> tuple[Role, int] | None:
+    """Who the student is, as a form asks it: numbered, in a sentence, with an example or in two languages."""
+    title = _AFTERTHOUGHT.split(_FORM_NUMBER.sub("", header).strip())[0]
+    # Microsoft's adds a digit to a repeated title.
+    bare = _REMARK.sub("", fold(title)).strip(_DECORATION).rstrip("123")
+    found = _MEANINGS.get(_REQUEST.sub("", bare))
+    return found if found and found[0] in IDENTITY_ROLES and bare not in ("no", "#") else None
 
 
 def role_of(header: str) -> Role | None:

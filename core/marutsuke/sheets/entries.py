@@ -167,10 +167,12 @@ def row_label(row: list[str], labels: list[int]) -> Role | None:
 
 
 def is_remark(outline: Outline, row: list[str], labels: list[int]) -> bool:
-    """Whether a wide sheet's row is a total, an average or a note rather than a student's."""
+    """Whether a wide sheet's row is a total, an example or a note rather than a student's."""
     people = [index for index in labels if outline.roles[index] in (Role.STUDENT, Role.NAME)]
     names = [row[index] for index in people if row[index].strip()]
     if all(map(is_summary, names)) and any(is_summary(row[index]) for index in labels):
+        return True
+    if names and fold(names[0]).strip("()【】") in ("例", "記入例", "入力例", "見本"):
         return True
     if names and all(row[index] == outline.header[index] for index in people):
         return True  # a further row of a header, with 番号 merged down over it

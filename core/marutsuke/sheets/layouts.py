@@ -1,5 +1,6 @@
 """Working out a sheet's layout: where its header is, and what each column holds."""
 
+import re
 from dataclasses import replace
 
 from marutsuke.sheets import headers, limits
@@ -27,6 +28,7 @@ def outline_of(grid: Grid, mapping: Mapping, is_key: bool = False) -> Outline:
         chosen.get(index) or role_of(cell) or Role.OTHER for index, cell in enumerate(outline.header)
     ]
     _number_the_keys(outline)
+    _tell_key_from_answer(outline)
     roles = set(outline.roles)
     is_key = is_key or role_of(grid.sheet) is Role.KEY
     if is_key and not chosen and mapping.header_row is None and _is_bare_key(grid):
@@ -99,6 +101,15 @@ def _number_the_keys(outline: Outline) -> None:
             outline.roles[index] = Role.ALTERNATIVES if Role.KEY in outline.roles else Role.KEY
         elif part and part[1] in REPEATABLE_ROLES:
             outline.roles[index] = part[1]
+
+
+def _tell_key_from_answer(outline: Outline) -> None:
+    """Beside 生徒の解答, a plain 解答 is the key, as in answer books."""
+    answers = outline.answer_columns()
+    plain = [at for at in answers if fold(outline.header[at]) in ("解答", "答え", "答", "answer")]
+    theirs = [at for at in answers if re.match("生徒|児童|学生|student", fold(outline.header[at]))]
+    if len(plain) == len(theirs) == 1 and Role.KEY not in outline.roles and not {*plain} & outline.chosen:
+        outline.roles[plain[0]] = Role.KEY
 
 
 def _is_bare_key(grid: Grid) -> bool:
@@ -198,6 +209,8 @@ def _read_as_wide(outline: Outline) -> None:
     for index, cell in enumerate(outline.header):
         role, owner = outline.roles[index], ""
         free = index not in outline.chosen
+        if free and titles and _only_sounds_personal(outline, index):
+            role = Role.ANSWER
         if index in parts:
             owner, part_role, _ = parts[index]
             if part_role is Role.TEXT and not has_answers:
@@ -224,6 +237,14 @@ def _read_as_wide(outline: Outline) -> None:
     is_form = outline.roles[1:3] in ([Role.TIME, Role.TIME], [Role.TIME, Role.EMAIL])
     if is_form and fold(outline.header[0]) == "id" and 0 not in outline.chosen:
         outline.roles[0] = Role.OTHER
+
+
+def _only_sounds_personal(outline: Outline, index: int) -> bool:
+    """Among the questions, 年 asks for a year, and "4. 名前" for some name other than the student's."""
+    cell, role = outline.header[index], outline.roles[index]
+    if headers.is_numbered(cell) and role in IDENTITY_ROLES:
+        return role in (Role.YEAR, Role.TIME, *outline.roles[:index])
+    return fold(cell) in ("年", "日付", "時刻")
 
 
 def _attach_parts(outline: Outline, titles: list[str]) -> None:

@@ -50,7 +50,8 @@ class Sources:
         return cls([table for sheet in sheets if sheet.rows for table in split_off_key(sheet)]).with_key(key)
 
     def with_key(self, key: str | Path | None) -> "Sources":
-        return replace(self, key_grids=read_file(Path(key).resolve()) if key else [])
+        sheets = read_file(Path(key).resolve()) if key else []
+        return replace(self, key_grids=[table for sheet in sheets for table in split_off_key(sheet)])
 
 
 @dataclass

@@ -15,6 +15,8 @@ from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.records import AnswerRecord
 
 _CLASS_NAME = re.compile(r"(?:\d+年\s*)?(?:\d+|[A-ZＡ-Ｚ])組|^\d-[\dA-Z]$|^[Cc]lass\s?\w{1,2}$")
+# Columns where a teacher notes an absence.
+_REMARKS = ("備考", "備考欄", "メモ", "合計", "合計点", "得点", "点数", "remarks", "note", "notes", "total")
 _FIELDS = (
     Role.STUDENT,
     Role.NAME,
@@ -48,8 +50,14 @@ class RowOwners:
         self._columns = [outline.column(role) for role in _FIELDS]
         self._table = table
         self._verdict = outline.column(Role.VERDICT) if outline.layout is Layout.GRADED else None
-        self._remarks = [
-            index for index, cell in enumerate(outline.header) if fold(cell) in ("備考", "remarks", "notes")
+        self._remarks = [index for index, cell in enumerate(outline.header) if fold(cell) in _REMARKS]
+        # A form with a section for each class asks for the number once in each.
+        self._twins = [
+            (place, twin)
+            for place, column in enumerate(self._columns)
+            if column is not None and outline.header[column]
+            for twin in outline.columns(Role.OTHER)
+            if outline.header[twin] == outline.header[column]
         ]
         attendance = outline.column(Role.ATTENDANCE)
         self._ticks_absence = attendance is not None and fold(outline.header[attendance]) in (
@@ -69,12 +77,14 @@ class RowOwners:
         return number in self._headings
 
     def read(self, row: list[str], question: str = "") -> Sitting:
-        student, name, given, group, year, email, time, attendance = [
-            "" if column is None else row[column].strip() for column in self._columns
-        ]
+        cells = ["" if column is None else row[column].strip() for column in self._columns]
         if self._verdict is not None:  # an export, which names every student exactly
+            student, name, _, group, *_ = cells
             absent = values.code_of(row[self._verdict]) == "absent"
             return Sitting(group, student, name, "", "", absent, self._table)
+        for place, twin in self._twins:
+            cells[place] = cells[place] or row[twin].strip()
+        student, name, given, group, year, email, time, attendance = cells
         absent = bool(attendance) and self._means_absent(attendance)
         for column in self._remarks:
             absent |= values.says_absent(row[column])
@@ -179,6 +189,7 @@ def classes_from_names(grids: list[Grid], asked: list[set[str]]) -> list[str]:
 
 def name_students(sittings: list[Sitting], classes: list[str], notes: list[str]) -> None:
     """Give every answer its class and student. One number with two names is two students."""
+    notes += _nameless_note(sittings)
     spellings: dict[str, str] = {}
     holders: dict[tuple[str, str], list[Sitting]] = {}
     taken: set[tuple[str, str]] = set()
@@ -211,6 +222,20 @@ def name_students(sittings: list[Sitting], classes: list[str], notes: list[str])
         holder = settled[details]
         for answer in sitting.answers:
             answer.class_name, answer.student, answer.name = group, holder.student, holder.name
+
+
+def _nameless_note(sittings: list[Sitting]) -> list[str]:
+    """Among named students, a row with no name may be nobody's: a row of titles, or an unlabelled key."""
+    nameless = [count for count, one in enumerate(sittings, 1) if not (one.student or one.email or one.name)]
+    if not 0 < len(nameless) < len(sittings):
+        return []
+    message = tr(
+        "Rows with no number or name: {count}. They are kept as students, such as {student}. If one holds "
+        "the key or the questions, write 模範解答 or 問題文 in its name's place.",
+        count=len(nameless),
+        student=f"#{nameless[0]}",
+    )
+    return [message]
 
 
 @lru_cache(maxsize=4096)
