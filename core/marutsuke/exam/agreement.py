@@ -39,7 +39,7 @@ class Agreement:
 
     @cached_property
     def verdict_curve(self) -> RocCurve:
-        """Every confusion is a point on it: the fixed verdicts lie past either end of the threshold's scale."""
+        """Every confusion is a point on it: fixed verdicts lie past the ends of the threshold's scale."""
         beyond = np.where(self._passed, _PAST_THE_SCALE, -_PAST_THE_SCALE)
         return RocCurve(self.probabilities + np.where(self._movable, 0, beyond), self.labels)
 

@@ -96,6 +96,26 @@ def test_words_beside_a_term_are_not_always_guesses(answer):
     assert judge(parse_key("源頼朝"), answer).verdict == "correct"
 
 
+@pytest.mark.parametrize(
+    ("key", "variant", "other"),
+    [
+        ("ギリシャ", "ギリシア", "ギニア"),
+        ("ルーズベルト", "ローズヴェルト", "ルーズリーフ"),
+        ("オーストラリア", "オ一ストラリア", "オーストリア"),
+        ("カリウム", "力リウム", "カルシウム"),
+        ("福澤諭吉", "福沢諭吉", "福沢輪吉"),
+        ("織田信長", "織田信長（おだのぶなが）", "織田信長（ひでよし）"),
+        ("ヨーロッパ連合（EU）", "EU", "EC"),
+        ("3個", "3つ", "3本"),
+        ("(x+2)(x-3)", "(x-3)(x+2)", "x²-x-6"),
+        ("y=2x+1", "y=1+2x", "y-1=2x"),
+    ],
+)
+def test_an_accepted_variant_counts_as_right_while_it_waits_for_review(key, variant, other):
+    rulings = [judge(parse_key(key), answer) for answer in (variant, other)]
+    assert [(each.verdict, each.needs_review) for each in rulings] == [("correct", True), ("incorrect", True)]
+
+
 def test_deductions_add_up_and_every_reason_is_shown():
     key = parse_key("水が蒸発するから。", conditions="9字以内(-2点) 文末:から")
     ruling = judge(key, "水が蒸発してなくなること。")

@@ -22,7 +22,7 @@ _SPOKEN = {
     "誤": "×",
     "2": "ニ",
 }
-_BETWEEN = re.compile(r"[-、,.・/ ()\[\]「」→⇒>とー]|and")
+_BETWEEN = re.compile(r"[-、,.・/ ()\[\]「」→>とー]|and")
 
 
 def label(text: str) -> str | None:

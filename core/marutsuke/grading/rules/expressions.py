@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"\d+(?:\.\d+)?|\S")
 _CHARACTERS = re.compile(rf"[-+*/×÷·・^√±!|.,:=<>≦≧≠(){{}}\dA-Za-zα-ω°∠△≡∽⊥ {RAISED}]+")
 _UNIT = re.compile(r"(?:(?<=.)[ck]m|(?<=[π)])m|(?<=√\d)m)[²³23]?$")
 _FUNCTION = re.compile("sin|cos|tan|log|ln|lim|exp")
-_SAME_SIGN = str.maketrans({"*": "×", "·": "×", "・": "×", "{": "(", "}": ")", " ": ""})
+_SAME_SIGN = str.maketrans({"*": "×", "·": "×", "・": "×", "、": ",", "{": "(", "}": ")", " ": ""})
 _SAME_WORD = {"<=": "≦", ">=": "≧", "ルート": "√", "sqrt": "√", "パイ": "π", "ー": "-"}
 
 
@@ -82,7 +82,11 @@ def _standard(text: str) -> str:
 
 
 def _terms(text: str) -> list[str]:
-    return sorted(term.lstrip("+") for term in re.split("(?=[-+])", text) if term)
+    """The terms of a sum or the factors of a product, whose order does not matter."""
+    left, equals, right = text.rpartition("=")
+    is_product = re.fullmatch(r"(?:\([^()]+\)){2,}", right)
+    terms = re.split(r"(?=\()" if is_product else "(?=[-+])", right)
+    return [left + equals, *sorted(term.lstrip("+") for term in terms if term)]
 
 
 def _agree(ours: list[complex], theirs: list[complex], is_relation: bool) -> bool:

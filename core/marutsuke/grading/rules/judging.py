@@ -73,7 +73,8 @@ def _judge_content(key: Key, text: str) -> tuple[Ruling, str]:
     if ruling.is_right and core not in layers:
         return replace(doubt("in-sentence", likely=True), needs_review=False), core
     if ruling.needs_review and core in key.bracketed:
-        return doubt("bracketed"), core
+        # ヨーロッパ連合(EU) gives another name, where 太平洋(側) gives only a part.
+        return doubt("bracketed", likely=core.isascii() and core.isupper() and len(core) > 1), core
     if ruling.is_vague and key.kind in (Kind.TERM, Kind.NUMBER):
         ruling = _best_mention(key.tidy_spellings, bare(text)) or ruling
     if key.is_example and ruling.certain and not ruling.is_right and key.kind is not Kind.TERM:

@@ -15,7 +15,7 @@ from marutsuke.grading.rules.text import bare, fold, has, tidy
 from marutsuke.grading.rules.units import read_unit
 from marutsuke.language import tr
 
-ARROW = re.compile("→|⇒|⇨|➡|->|=>")
+ARROW = re.compile("→|->|=>")
 _BLANK_LABEL = re.compile(r"([①-⑨]:?|\([1-9a-eア-オ]\)|[A-EXYZa-eア-オ]:)")
 _BLANK_NAME = re.compile("(?:記号|番号|名称|名前|語句|用語|人物名?):")
 _MOST_ITEMS = 30

@@ -17,7 +17,7 @@ from marutsuke.grading.rules.ruling import RIGHT, Ruling, doubt, wrong
 from marutsuke.grading.rules.text import bare
 
 _LONGEST = 500
-_JOINING = re.compile(r"(?:[-、,;・/ 「」→⇒>とや]|および|及び|and){0,6}")
+_JOINING = re.compile(r"(?:[-、,;・/ 「」→>とや]|および|及び|and){0,6}")
 _VARIABLE = re.compile("[a-z]=")
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from marutsuke.grading.rules.quantities import Amount, Quantity, is_quantity, read_quantity
 from marutsuke.grading.rules.ruling import RIGHT, Ruling, closeness, doubt, wrong
+from marutsuke.grading.rules.units import count_alike
 
 _RATIO = re.compile("[:対]")
 _RANGE = re.compile("~|から")
@@ -120,9 +121,8 @@ def _compare_units(key: Quantity, answer: Quantity) -> Ruling:
         return wrong("other-unit")
     if ours.symbol.lower() == theirs.symbol.lower():
         return doubt("case")
-    return doubt(
-        "other-unit", likely=answer.amounts[-1].has_known_unit and not ours.symbol and not theirs.measures
-    )
+    adds_counter = answer.amounts[-1].has_known_unit and not ours.symbol and not theirs.measures
+    return doubt("other-unit", likely=adds_counter or count_alike(ours, theirs))
 
 
 def _may_be_restated(key: Amount, answer: Amount) -> bool:

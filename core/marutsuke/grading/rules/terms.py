@@ -18,6 +18,16 @@ _HYPHEN_FOR_BAR = re.compile(f"(?<=[{KATAKANA}])-")
 _REMAINDER = re.compile(r"(?<=\d)(?:余り|\.\.\.|・・・)(?=\d)")
 GAP = re.compile(r"(?<=.)(?:\.{3,6}|・{2,6})(?=[^.・])")  # between an extract's first and last words
 _V_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ"}
+_KATAKANA_WORD = re.compile(f"[{KATAKANA}ー]{{3,}}")
+# Inside a katakana word, a character of another script that looks the same.
+_LOOK_ALIKE = re.compile(
+    f"(?<=[{KATAKANA}ー])[力口工二一夕卜八へべぺり]|[力口工夕卜へべぺり](?=[{KATAKANA}ー])"
+)
+_AS_KATAKANA = str.maketrans("力口工二一夕卜八へべぺり", "カロエニータトハヘベペリ")
+# Older forms that names keep: 福澤, 龍馬, 鷗外.
+_AS_PRINTED_TODAY = str.maketrans(
+    "澤龍鷗國學廣邊邉齋齊髙﨑濱德條櫻藝應榮惠眞", "沢竜鴎国学広辺辺斎斉高崎浜徳条桜芸応栄恵真"
+)
 _BETWEEN_ITEMS = re.compile("[と、,]")
 _COUNTED = re.compile("[代次世条角]")
 
@@ -38,8 +48,12 @@ def compare_terms(key: str, answer: str) -> Ruling:
     if key.replace(" ", "") == answer.replace(" ", "") and not has(r"\d", key):
         is_wording = " " in key and not has(JAPANESE, key) and not key.isupper()  # "a part" is not "apart"
         return doubt("spelling", likely=True) if is_wording or key.islower() else RIGHT
+    if _are_variants(key, answer):
+        return doubt("spelling", likely=True)
     if loosely(key) == loosely(answer):
-        return doubt("spelling", likely=_as_spoken(key) == _as_spoken(answer))
+        return doubt("spelling")
+    if _is_with_reading(key, answer):
+        return doubt("in-sentence", likely=True)
     if reads_alike(key, answer):
         return doubt("reading")
     if sorted(_BETWEEN_ITEMS.split(key)) == sorted(_BETWEEN_ITEMS.split(answer)):  # 酸素と銀 for 銀と酸素
@@ -80,6 +94,30 @@ def _as_spoken(text: str) -> str:
     """Loanwords have several accepted spellings: ベートーヴェン and ベートーベン, コンピュータ(ー)."""
     text = re.sub("|".join(_V_SOUNDS), lambda sound: _V_SOUNDS[sound[0]], standard(text))
     return text.removesuffix("ー") if len(text) > 4 else text
+
+
+def _are_variants(key: str, answer: str) -> bool:
+    """Accepted spellings of one word. The dictionary knows many: ギリシャ and ギリシア."""
+    ours, theirs = (
+        _as_spoken(_LOOK_ALIKE.sub(lambda found: found[0].translate(_AS_KATAKANA), text))
+        for text in (key.translate(_AS_PRINTED_TODAY), answer.translate(_AS_PRINTED_TODAY))
+    )
+    if ours == theirs:
+        return True
+    has_loanwords = _KATAKANA_WORD.search(key) and _KATAKANA_WORD.search(answer)
+    return bool(has_loanwords) and _as_listed(key) == _as_listed(answer)
+
+
+def _as_listed(text: str) -> str:
+    """Each loanword as the dictionary lists it."""
+    listed = (word.lemma if _KATAKANA_WORD.fullmatch(word.surface) else word.surface for word in words(text))
+    return standard("".join(listed))
+
+
+def _is_with_reading(key: str, answer: str) -> bool:
+    """徳川家康(とくがわいえやす)."""
+    found = re.fullmatch(rf"{re.escape(key)}\((.+)\)", answer)
+    return found is not None and reads_alike(key, found[1])
 
 
 def _is_short_form(key: str, answer: str) -> bool:

@@ -22,11 +22,13 @@ _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("−‐‑‒–—―", "-")
     | dict.fromkeys("’‘´", "'")
     | dict.fromkeys("“”", '"')
+    | dict.fromkeys("⇒⇨➡➔➜➝➞⟶⮕▶", "→")
     | {"〜": "~", "⁄": "/", "≤": "≦", "≥": "≧", "º": "°", "˚": "°"}
 )
 # NFKC would turn 10² into 102, ①② into 12, 1½ into 11/2 and ㎠ into cm2.
 _FOLDABLE = re.compile(f"[^{RAISED}{CIRCLED}]+")
 _VULGAR_AFTER_DIGIT = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_TYPED_DEGREE = re.compile(r"(?<=\d)[゜ﾟ]")
 _POWER_UNIT = re.compile("[㎟-㎦㎨]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
@@ -39,6 +41,7 @@ _QUOTED = re.compile(r'「([^「」]+)」|『([^『』]+)』|"([^"]+)"|【([^【
 def fold(text: str) -> str:
     """One width, one minus sign, single spaces, and exponents raised."""
     text = _VULGAR_AFTER_DIGIT.sub(" ", _INVISIBLE.sub("", text)).translate(_LOOK_ALIKES)
+    text = _TYPED_DEGREE.sub("°", text)
     text = _POWER_UNIT.sub(lambda unit: re.sub(r"\d", r"^\g<0>", flatten(unit[0])), text)
     text = _FOLDABLE.sub(lambda run: flatten(run[0]), text).translate(_LOOK_ALIKES)
     text = " ".join(text.replace("∕", "/").split())

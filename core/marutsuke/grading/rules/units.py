@@ -37,6 +37,7 @@ _COUNTERS = re.compile(
     "|世紀|年代|年生|年前|年後|通り|種類|か国|カ国|ヶ国|か所|箇所|等分|光年|等星|議席|文字|段落|拍子|角形|ページ"
     "|キロ|ミリ|ユーロ|ビット|バイト|bit|[KMGT]B|dB|rad|eV|mmHg|lx|C|まい|ひき|さつ|にん|ほん|えん"
 )
+_SAME_COUNT = ("個 こ つ", "人 名 にん", "枚 まい", "匹 ひき", "冊 さつ", "本 ほん", "円 えん")
 _POWERS = {"平方": "²", "立方": "³"}
 # Quantities that also have a name of their own.
 _SAME_MEASURE = {"force/length²": "pressure", "energy/time": "power"}
@@ -71,10 +72,16 @@ def read_unit(text: str) -> Unit | None:
     top, bottom = _single_unit(above), _single_unit(below)
     if not (top and bottom):
         return None
-    measures = f"{top.measures or top.symbol}/{bottom.measures or bottom.symbol}"
+    # The キロ of 時速60キロ may be km, so it cannot be told from the key's unit.
+    measures = f"{top.measures}/{bottom.measures or bottom.symbol}" if top.measures else ""
     return Unit(
         f"{top.symbol}/{bottom.symbol}", _SAME_MEASURE.get(measures, measures), top.size / bottom.size
     )
+
+
+def count_alike(first: Unit, second: Unit) -> bool:
+    """3つ and 3個."""
+    return any({first.symbol, second.symbol} <= {*counters.split()} for counters in _SAME_COUNT)
 
 
 def _single_unit(text: str) -> Unit | None:
