@@ -13,6 +13,7 @@ from tests.learning import tiny
 torch = pytest.importorskip("torch")
 
 from marutsuke.learning.base import load_pair_encoder  # noqa: E402
+from marutsuke.learning.base_tokenizer import load_tokenizer  # noqa: E402
 from marutsuke.learning.export import export, restore  # noqa: E402
 from marutsuke.learning.grader import Grader  # noqa: E402
 
@@ -49,6 +50,13 @@ def test_the_restored_model_agrees_with_the_original(exported):
     grader, folder, sample = exported
     expected = sigmoid(grader.predict(sample, exact=True))
     assert sigmoid(restore(folder).predict(sample, exact=True)) == pytest.approx(expected, abs=ROUNDING)
+
+
+def test_the_tokenizer_is_restored_for_pretraining(exported):
+    grader, folder, _ = exported
+    tokenizer, pair = load_tokenizer(folder), ("電流が増える", "二酸化炭素")
+    assert tokenizer(*pair)["input_ids"] == grader.pair_encoder.encode(*pair).input_ids.tolist()
+    assert tokenizer.mask_token in ("[MASK]", "<mask>")
 
 
 def test_a_score_does_not_depend_on_the_batch(exported):

@@ -68,6 +68,14 @@ def test_spreadsheet_columns_are_read_without_students_names(rows, columns, text
     assert read_corpus(tmp_path / "a.xlsx", columns) == texts
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_a_comma_in_the_text_is_not_taken_for_the_separator(separator, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "単元|本文\n天気|冷えて,雲に,なる".replace("|", separator), encoding="utf-8"
+    )
+    assert read_corpus(tmp_path / "a.csv", ["本文"]) == ["冷えて,雲に,なる"]
+
+
 @pytest.mark.parametrize(
     ("name", "columns", "message"),
     [

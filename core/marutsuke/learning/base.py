@@ -6,7 +6,7 @@ from typing import Any
 
 from safetensors import SafetensorError
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoConfig, AutoModel, AutoTokenizer
 
 from marutsuke.errors import MarutsukeError
 from marutsuke.grading.encoding import InputFormat, PairEncoder
@@ -32,6 +32,10 @@ def load_pretrained(loader: Any, base: str | Path, **options: Any) -> Any:
 
 
 def load_encoder(base: str | Path) -> Any:
+    config = load_pretrained(AutoConfig, base)
+    # The first token must see the whole pair, which it does only in a model of masked words.
+    if type(config) not in MODEL_FOR_MASKED_LM_MAPPING or config.is_encoder_decoder:
+        raise MarutsukeError(tr("{base} is not a BERT-like encoder. Choose one that is.", base=base))
     return without_pooler(load_pretrained(AutoModel, base, weights_only=True, **MODEL_OPTIONS))
 
 

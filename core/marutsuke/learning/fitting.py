@@ -34,6 +34,8 @@ def fit(
     for name, parameter in model.named_parameters():
         if name.endswith(("word_embeddings.weight", "tok_embeddings.weight")):
             parameter.requires_grad = schedule.train_embeddings
+        if schedule.frozen_layers and _layer(name, top=schedule.frozen_layers) < schedule.frozen_layers:
+            parameter.requires_grad = False
     if not schedule.dropout:
         for module in model.modules():
             if isinstance(module, nn.Dropout):
@@ -59,6 +61,7 @@ def fit(
             ddp_find_unused_parameters=False,
             disable_tqdm=True,
             report_to="none",
+            log_level_replica="error",
         )
         model.to(arguments.device)
         trainer = Trainer(
@@ -95,16 +98,22 @@ def length_batches(
     return batches
 
 
+def _layer(name: str, top: int) -> int:
+    """Where a weight sits: -1 below the first layer, `top` above the last."""
+    if found := _LAYER_NUMBER.search(name):
+        return int(found[1])
+    return -1 if "embeddings" in name or name.startswith("hints.") else top
+
+
 def _optimizer(model: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    layer_of = {name: int(found[1]) for name in weights if (found := _LAYER_NUMBER.search(name))}
-    top = max(layer_of.values(), default=0)
+    top = max(_layer(name, top=0) for name in weights)
     by_factor: dict[float, list[nn.Parameter]] = {}
     for name, weight in weights.items():
         if name.startswith(("heads.", "hints.")):
             factor = schedule.new_weights_boost
         else:
-            factor = schedule.layer_decay ** (top - layer_of.get(name, -1 if "embeddings" in name else top))
+            factor = schedule.layer_decay ** (top - _layer(name, top))
         by_factor.setdefault(factor, []).append(weight)
     groups = [{"params": each, "lr": schedule.learning_rate * factor} for factor, each in by_factor.items()]
     if schedule.optimizer == "sgd":

@@ -67,7 +67,7 @@ class Grader:
         return [self.pair_encoder.encode(each.reference, each.answer, each.question) for each in examples]
 
     def _pad(self, pairs: Sequence[EncodedPair]) -> dict[str, torch.Tensor]:
-        columns = {
+        columns: dict[str, list[NDArray]] = {
             "input_ids": [pair.input_ids for pair in pairs],
             "token_type_ids": [pair.token_type_ids for pair in pairs],
             "hints": [pair.hints for pair in pairs],

@@ -1,5 +1,6 @@
 """An encoder with a head that predicts masked tokens, as it is pretrained."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,7 @@ from marutsuke.grading.model_folder import MANIFEST
 from marutsuke.language import tr
 from marutsuke.learning.base import MODEL_OPTIONS, load_pretrained, pair_encoder_of
 from marutsuke.learning.base_tokenizer import load_tokenizer, with_terms
-from marutsuke.learning.fitting import fit, length_batches
+from marutsuke.learning.fitting import fit, has_fast_bfloat16, length_batches
 from marutsuke.learning.grader import Grader
 from marutsuke.learning.masking import SPECIAL, Mask, Passage, training_mask, view_mask
 from marutsuke.learning.recipe import already_grades
@@ -49,7 +50,7 @@ class MaskedModel:
         self.model.accepts_loss_kwargs = False  # or the Trainer would rescale a loss that is already a mean
         self.tokenizer = load_tokenizer(base)
         if self.tokenizer.mask_token is None:
-            raise MarutsukeError(tr("{base} has no mask token. Choose a BERT-like model.", base=base))
+            raise MarutsukeError(tr("{base} is not a BERT-like encoder. Choose one that is.", base=base))
 
     def pair_encoder(self) -> PairEncoder:
         return pair_encoder_of(self.tokenizer, self.model.config, hints=False)
@@ -98,7 +99,8 @@ class MaskedModel:
         asked = [(passage, mask) for passage, mask in drawn if mask.any()]
         guesses: dict[int, list[int]] = {}
         self.model.eval()
-        with torch.no_grad(), self._only_masked_tokens():
+        precision = torch.autocast(self.model.device.type, torch.bfloat16, has_fast_bfloat16())
+        with torch.no_grad(), precision, self._only_masked_tokens():
             for batch in length_batches([len(passage.ids) for passage, _ in asked], _PREDICTION_BATCH):
                 masks = [asked[index][1] for index in batch]
                 inputs = self._inputs([asked[index][0] for index in batch], masks)
@@ -134,15 +136,15 @@ class MaskedModel:
     @contextmanager
     def _only_masked_tokens(self) -> Iterator[None]:
         """Scoring the whole vocabulary at every token can cost more than the encoder does."""
-        masked: dict[str, Tensor] = {}
+        masked = threading.local()  # on several GPUs, each copy of the model has a thread
 
         def keep_labels(_: nn.Module, args: tuple, inputs: dict[str, Any]) -> tuple[tuple, dict[str, Any]]:
-            masked["now"] = inputs["labels"] != _IGNORED
-            return args, inputs | {"labels": inputs["labels"][masked["now"]]}
+            masked.now = inputs["labels"] != _IGNORED
+            return args, inputs | {"labels": inputs["labels"][masked.now]}
 
         decoder = self.model.get_output_embeddings()
         with (
             self.model.register_forward_pre_hook(keep_labels, with_kwargs=True),
-            decoder.register_forward_pre_hook(lambda _, inputs: inputs[0][masked["now"]]),
+            decoder.register_forward_pre_hook(lambda _, inputs: inputs[0][masked.now]),
         ):
             yield

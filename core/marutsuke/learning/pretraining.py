@@ -148,7 +148,6 @@ class Pretraining:
         return workspace.digest(self, workspace.fingerprint(self.start))
 
     def run(self, output: Path, on_status: OnStatus) -> PretrainingReport:
-        on_status(Status(tr("Loading the model")))
         from marutsuke.learning import stages
 
         work = workspace.work_folder(output, self.identity())
@@ -223,6 +222,7 @@ def pretrain(
     plan, output = Pretraining.of(corpus, general, columns, **settings), Path(output)
     workspace.check_output(output, REPORT, plan.start)
     require_training()
+    on_status(Status(tr("Loading the model")))
     with workspace.writing_to(output):
         return plan.run(output, on_status)
 

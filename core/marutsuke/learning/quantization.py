@@ -79,7 +79,7 @@ class _Rewriter:
         )
 
     def _is_large(self, name: str) -> bool:
-        shape = self._floats[name].dims if name in self._floats else ()
+        shape = list(self._floats[name].dims) if name in self._floats else []
         return len(shape) == 2 and shape[0] * shape[1] >= _SMALLEST_MATRIX
 
     def _add(self, operator: str, inputs: list[str], output: str, **attributes: object) -> str:
@@ -115,7 +115,7 @@ class _Rewriter:
 
     def _quantize_tokens(self, source: str, smoothing: str, peaks: NDArray[np.float32]) -> None:
         # A few channels run tens of times larger than the rest; move half of that into the weights.
-        excess = np.maximum(peaks / max(np.median(peaks), 1e-6), 1)
+        excess = np.maximum(peaks / np.maximum(np.median(peaks), 1e-6), 1)
         self._constants[smoothing] = (excess**-0.5).astype(np.float32)
         smooth = self._add("Mul", [source, smoothing], f"{source}.smooth")
         peak = self._add(

@@ -91,7 +91,7 @@ class RecipeReport:
         return name, *map(with_spread, columns), _settings(plan.jglue), _settings(plan.drills)
 
     def _tests(self, repeats: int) -> list[tuple[str, ...]]:
-        rows = []
+        rows: list[tuple[str, ...]] = []
         for pair in combinations(self.figures, 2):
             first, second = (fmean(each.accuracy for each in self.figures[name]) for name in pair)
             statistic, p = chi_square(first, second, self.answers)

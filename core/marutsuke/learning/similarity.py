@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from marutsuke.learning.examples import Example
-from marutsuke.learning.fitting import fit, length_batches
+from marutsuke.learning.fitting import fit, has_fast_bfloat16, length_batches
 from marutsuke.learning.schedule import Progress, Schedule
 from marutsuke.learning.stages import open_grader
 
@@ -47,12 +47,11 @@ class CosineClassifier(nn.Module):
         device = self.heads["threshold"].device
         logits = torch.empty(len(examples))
         self.eval()
-        with torch.no_grad():
+        with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, has_fast_bfloat16()):
             for batch in length_batches(self._lengths(examples), _PREDICTION_BATCH):
                 inputs = self._inputs([examples[index] for index in batch])
-                logits[batch] = self(**{name: each.to(device) for name, each in inputs.items()})[
-                    "logits"
-                ].cpu()
+                output = self(**{name: each.to(device) for name, each in inputs.items()})
+                logits[batch] = output["logits"].cpu()
         return logits.tolist()
 
     def _ids(self, text: str) -> Tensor:

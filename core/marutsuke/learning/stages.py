@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 
 from marutsuke.errors import MarutsukeError
-from marutsuke.grading.model_folder import MANIFEST
+from marutsuke.grading.model_folder import MANIFEST, unreadable_model
 from marutsuke.language import tr
 from marutsuke.learning.examples import Example
 from marutsuke.learning.export import restore
@@ -22,6 +22,7 @@ from marutsuke.learning.recipe import GRADING_HEAD
 from marutsuke.learning.schedule import OnStatus, Progress, Schedule, begin
 
 _WEIGHTS = "weights.safetensors"
+_COPIES_ON_DISK = 6  # weights and two moments, in the old checkpoint and the new
 
 
 def in_main_process(action: Callable[[], object]) -> None:
@@ -36,7 +37,12 @@ def in_main_process(action: Callable[[], object]) -> None:
 def open_grader(base: str | Path, hints: bool, seed: int) -> Grader:
     """A base that already grades keeps its heads and its input format."""
     if (Path(base) / MANIFEST).is_file():
-        return restore(Path(base))
+        try:
+            return restore(Path(base))
+        except (MarutsukeError, MemoryError):
+            raise
+        except Exception as error:  # onnx, tokenizers and torch each have their own for a damaged file
+            raise unreadable_model(Path(base)) from error
     head = Path(base) / GRADING_HEAD
     if not head.is_file():
         return Grader.from_base(base, hints, seed=seed)
@@ -65,6 +71,7 @@ def run_stage(
     if (folder / _WEIGHTS).is_file():
         model.load_state_dict(load_file(folder / _WEIGHTS), strict=False)
         return
+    _require_disk(model, folder)
     steps_in_a_minute = 1000 if torch.accelerator.is_available() else 30
     fit(folder / "checkpoints", begin(title, on_status), steps_in_a_minute)
     gc.collect()  # the Trainer's cycles hold the optimizer, twice the model's size
@@ -87,8 +94,22 @@ def require_finite(model: nn.Module) -> None:
         raise MarutsukeError(tr("Training diverged. Try again with a lower learning rate."))
 
 
-def _finish_stage(model: nn.Module, folder: Path) -> None:
+def _require_disk(model: nn.Module, folder: Path) -> None:
+    """Writers of weights report a full disk late, and each in its own way."""
     folder.mkdir(parents=True, exist_ok=True)
+    needed = _COPIES_ON_DISK * sum(weight.nbytes for weight in model.parameters())
+    held = sum(file.stat().st_size for file in folder.rglob("*"))
+    if shutil.disk_usage(folder).free + held < needed:
+        raise MarutsukeError(
+            tr(
+                "Training needs {size:.1f} GB free in {folder}. Make room, then try again.",
+                size=needed / 1e9,
+                folder=folder,
+            )
+        )
+
+
+def _finish_stage(model: nn.Module, folder: Path) -> None:
     trained = {name: weight.data for name, weight in model.named_parameters() if weight.requires_grad}
     save_file(trained, folder / "draft")
     (folder / "draft").replace(folder / _WEIGHTS)
