@@ -51,7 +51,8 @@ class TrainingForm(QWidget):
         )
         self.preset = _combo(tr("Method"), {"default": tr("Standard"), "paper": tr("As in the paper")})
         self.base = QLineEdit(placeholderText=tr("A folder or a hub name; empty for the method's own"))
-        self.epochs = QSpinBox(maximum=100, specialValueText=tr("Standard"))
+        self.epochs = QSpinBox(maximum=100)
+        self.epochs.setSpecialValueText(tr("Standard"))
         self._lay_out()
         self.corpus.changed.connect(self._find_terms)
         for signal in (

@@ -45,7 +45,9 @@ class ModelList(Card):
         self.message = label()
         self.message.hide()
         buttons = Flow(self.use_button, self.export_button, self.import_button, self.remove_button)
-        self.fill(column(label(self.list.accessibleName(), "heading"), self.list, buttons, self.message))
+        layout = column(label(self.list.accessibleName(), "heading"), self.list, buttons, self.message)
+        layout.setStretchFactor(self.list, 1)
+        self.fill(layout)
         self.refresh()
 
     def refresh(self, select: Path | None = None) -> None:

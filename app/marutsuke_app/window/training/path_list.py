@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
 from marutsuke.language import tr
 from marutsuke_app.window import dialogs
 from marutsuke_app.window.preferences import last_folder
-from marutsuke_app.window.widgets import button, column, row
+from marutsuke_app.window.widgets import Flow, button, column
 
 _MOST_ROWS_SHOWN = 4
 
@@ -27,7 +27,7 @@ class PathList(QWidget):
         self.add_button = button(tr("Add files…"), self._choose_files)
         self.remove_button = button(tr("Take off the list"), self._remove)
         folders = [button(tr("Add a folder…"), self._choose_folder)] if takes_folders else []
-        self.setLayout(column(self._list, row(self.add_button, *folders, self.remove_button, None)))
+        self.setLayout(column(self._list, Flow(self.add_button, *folders, self.remove_button)))
         self._refresh()
 
     def paths(self) -> list[str]:

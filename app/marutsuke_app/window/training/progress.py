@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 
 from marutsuke.language import tr
 from marutsuke.learning.schedule import Status
@@ -35,6 +36,7 @@ class ProgressCard(Card):
     def __init__(self) -> None:
         super().__init__()
         self.stage, self.time_left = label(role="heading"), label(role="muted", wrap=False)
+        self.time_left.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.bar = thin_bar()
         self.curve = LossCurve()
         self._caption = label(role="small")
