@@ -54,3 +54,28 @@ def test_another_class_with_the_same_numbers_does_not_replace_this_one():
 def test_a_named_student_is_known_with_or_without_a_class():
     exam = Exam.from_reading(reading_of("1|生徒01|q|12cm|21cm", header=NAMED), FakeScorer())
     assert exam.merge(reading_of("1|生徒01|q|12cm|12cm|1組", header=NAMED + "|組")) == (0, 1, 0)
+
+
+@pytest.mark.parametrize("late", ["1組|02|問1", "１組|２|問１", "1|2番|Q1"])
+def test_a_late_file_may_spell_the_class_the_number_and_the_question_another_way(late):
+    first = reading_of(
+        "1組|2|問1|光合成|欠席", "2組|2|問1|光合成|呼吸", header="組|番号|問題ID|模範解答|解答"
+    )
+    exam = Exam.from_reading(first, FakeScorer())
+    assert exam.merge(reading_of(f"{late}|光合成", header="組|番号|問題ID|解答")) == (0, 1, 0)
+    assert [(row.class_name, row.student, row.question, row.points) for row in exam.rows()] == [
+        ("1組", "2", "問1", 1),
+        ("2組", "2", "問1", 0),
+    ]
+
+
+def test_a_later_submission_in_a_late_file_is_kept_beside_the_first():
+    def sent(time, answer):
+        return reading_of(f"2026/10/3 {time}|1|光合成|{answer}", header="タイムスタンプ|番号|模範解答|解答")
+
+    exam = Exam.from_reading(sent("9:00:30", "こきゅう"), FakeScorer())
+    assert exam.merge(sent("9:00", "呼吸")) == (0, 1, 0)  # corrected in Excel
+    for summary in (1, 0, 0), (0, 0, 1):
+        assert exam.merge(sent("10:00:00", "光合成")) == summary
+        assert [(row.answer, row.counted) for row in exam.rows()] == [("呼吸", False), ("光合成", True)]
+        assert exam.rows()[1].needs_review

@@ -23,8 +23,8 @@ from marutsuke.exam.values import MARK_VERDICTS, NO_MARK, Answer, AnswerGroup, M
 from marutsuke.grading.scorer import Scorer
 from marutsuke.grading.stopping import ErrorEstimate
 from marutsuke.language import tr
-from marutsuke.sheets.plan import Paths
 from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading
+from marutsuke.sheets.sources import Paths
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from marutsuke.errors import MarutsukeError
+from marutsuke.exam.alignment import aligned
 from marutsuke.language import tr
 from marutsuke.sheets.columns import fold
-from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading, Table
+from marutsuke.sheets.records import NOTICE_RESUBMITTED, AnswerRecord, QuestionRecord, Reading, Table
 
 # Among fewer students than this, it is no surprise that most have had their answers corrected.
 _SMALLEST_CLASS = 5
@@ -22,7 +23,8 @@ class MergeSummary(NamedTuple):
 
 def merge_readings(old: Reading, new: Reading) -> tuple[Reading, MergeSummary]:
     """The new file's answers replace the same students' old ones; everyone else's stay."""
-    arriving = {_name(answer): answer for answer in _in_known_classes(new.answers, old.answers)}
+    new = aligned(new, old)
+    arriving = {_name(answer): answer for answer in new.answers}
     _refuse_other_students(old.answers, arriving, is_same_file=bool(new.paths and new.paths[0] in old.paths))
     offset = len(old.tables)
     answers, changed, unchanged = [], 0, 0
@@ -39,6 +41,8 @@ def merge_readings(old: Reading, new: Reading) -> tuple[Reading, MergeSummary]:
             if after.mark is None:
                 after.mark, after.mark_points = before.mark, before.mark_points
             after.comment = after.comment or before.comment
+            if before.notice == NOTICE_RESUBMITTED:
+                after.notice = after.notice or before.notice
         else:
             changed += 1
         answers.append(after)
@@ -94,19 +98,6 @@ def _refuse_other_students(
 
 def _name(answer: AnswerRecord) -> AnswerPlace:
     return answer.class_name, answer.student, answer.question, answer.submission
-
-
-def _in_known_classes(new: list[AnswerRecord], old: list[AnswerRecord]) -> list[AnswerRecord]:
-    """A class taken from a file's name may be on one side only; the student then tells it."""
-    classes: dict[tuple[str, str], set[str]] = {}
-    for answer in old:
-        classes.setdefault((answer.student, answer.name), set()).add(answer.class_name)
-    placed = []
-    for answer in new:
-        known = classes.get((answer.student, answer.name), set())
-        unambiguous = len(known) == 1 and (not answer.class_name or (known == {""} and answer.name))
-        placed.append(replace(answer, class_name=next(iter(known))) if unambiguous else answer)
-    return placed
 
 
 def _moved(answer: AnswerRecord, tables: int) -> AnswerRecord:

@@ -11,8 +11,8 @@ from marutsuke.sheets.blanks import write_key, write_template
 from marutsuke.sheets.columns import Role
 from marutsuke.sheets.formats import EXTENSIONS
 from marutsuke.sheets.mapping import Mapping
-from marutsuke.sheets.plan import Paths, Sources
 from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading, Table
+from marutsuke.sheets.sources import Paths, Sources
 
 __all__ = [
     "EXTENSIONS",

@@ -1,6 +1,5 @@
 """From a plan to a Reading: every answer, with its student, its question and the teacher's mark."""
 
-import re
 from collections.abc import Iterator
 
 from marutsuke.bulk import collector_paused
@@ -8,22 +7,18 @@ from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
 from marutsuke.sheets import entries, limits, students, values
 from marutsuke.sheets.checks import check_plan, check_sheet
+from marutsuke.sheets.classes import classes_from_names
 from marutsuke.sheets.columns import KEY_ROLES, Role, fold
+from marutsuke.sheets.conversions import flag_conversions
 from marutsuke.sheets.mapping import Mapping
 from marutsuke.sheets.outline import Layout, Outline
-from marutsuke.sheets.plan import Plan, Sources, make_plan
+from marutsuke.sheets.plan import Plan, make_plan
 from marutsuke.sheets.questions import Questions, complete, question_from
-from marutsuke.sheets.records import NOTICE_DATE, NOTICE_ERROR, AnswerRecord, QuestionRecord, Reading, Table
+from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading, Table
 from marutsuke.sheets.sittings import first_few, number_submissions, settle_absences
+from marutsuke.sheets.sources import Sources
 from marutsuke.sheets.students import Sitting
 
-_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-# What Excel makes of 1/2, 3-4 or 13/50, as it writes them to a CSV file.
-_EXCEL_DATE = re.compile(
-    rf"\d\d?月\d\d?日|\d\d?-{_MONTH}|{_MONTH}-\d\d|(?:19|20)\d\d[/-]\d\d?[/-]\d\d?(?: 0?0:00(?::00)?)?"
-)
-_EXCEL_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|ERROR!)")
-_BECOMES_DATE = re.compile(r"\d\d?[/-]\d\d?")
 _MAX_NOTES = 30
 # What an export notes beside each answer.
 _NOTED = (
@@ -60,7 +55,7 @@ def assemble(sources: Sources, mapping: Mapping, plan: Plan | None = None) -> Re
     asked = [
         {answer.question for sitting in sheet.sittings for answer in sitting.answers} for sheet in sheets
     ]
-    classes = students.classes_from_names([outline.grid for outline in outlines], asked)
+    classes = classes_from_names([outline.grid for outline in outlines], asked)
     # An export already names every class.
     classes = [
         "" if outline.layout is Layout.GRADED else name
@@ -75,7 +70,7 @@ def assemble(sources: Sources, mapping: Mapping, plan: Plan | None = None) -> Re
     wide = [outline.layout is Layout.WIDE for outline in outlines]
     settle_absences(sittings, questions.by_id, wide, notes)
     number_submissions(sittings, notes)
-    _settle_dates(answers, questions.by_id, notes)
+    flag_conversions(answers, questions.by_id, notes)
     notes += _unused_key_note(plan, questions) + _missing_points_note(questions)
     paths = dict.fromkeys(grid.path for grid in sources.grids + sources.key_grids if grid.path)
     notes = list(dict.fromkeys(notes))
@@ -213,37 +208,6 @@ class _Sheet:
         changed_in_excel = suggestion and verdict != suggestion
         is_teachers = changed_in_excel or values.code_of(decider) == "teacher"
         return self._noted[0] if verdict and is_teachers else None
-
-
-def _settle_dates(
-    answers: list[AnswerRecord], questions: dict[str, QuestionRecord], notes: list[str]
-) -> None:
-    """Flag what Excel changed, in a CSV file too, unless a date is what the question asks for."""
-    dated = {question.id for question in questions.values() if _EXCEL_DATE.fullmatch(question.key)}
-    numeric = {
-        question.id for question in questions.values() if not re.search(r"\d[年月]", question.key)
-    } - dated
-    doubtful = set()
-    for answer in answers:
-        text = answer.answer
-        if answer.notice == NOTICE_DATE and text == questions[answer.question].key:
-            answer.notice = ""
-        elif answer.question in dated and _BECOMES_DATE.fullmatch(text):
-            answer.notice = NOTICE_DATE  # it is the key that became a date
-            doubtful.add(answer.question)
-        elif answer.question in numeric and _EXCEL_DATE.fullmatch(text):
-            answer.notice = NOTICE_DATE
-        elif _EXCEL_ERROR.fullmatch(text) and text != questions[answer.question].key:
-            answer.notice = NOTICE_ERROR
-    notes += [
-        tr(
-            'The model answer of "{question}" reads {key}. If Excel made that date out of a '
-            "fraction, correct it.",
-            question=name,
-            key=questions[name].key,
-        )
-        for name in sorted(doubtful)
-    ]
 
 
 def _missing_points_note(questions: Questions) -> list[str]:

@@ -9,7 +9,8 @@ from marutsuke.sheets.grid import column_letter
 from marutsuke.sheets.headers import is_numbered, signature
 from marutsuke.sheets.mapping import Mapping
 from marutsuke.sheets.outline import Layout, Outline
-from marutsuke.sheets.plan import Plan, Sources
+from marutsuke.sheets.plan import Plan
+from marutsuke.sheets.sources import Sources
 
 
 def check_plan(sources: Sources, mapping: Mapping, plan: Plan) -> None:

@@ -1,57 +1,23 @@
 """Which sheets hold answers, which hold the key, and which columns are questions. The preview shows this."""
 
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from marutsuke.language import tr
 from marutsuke.sheets import entries
 from marutsuke.sheets.columns import Role, role_of
-from marutsuke.sheets.formats import read_file
-from marutsuke.sheets.formats.delimited import read_delimited
-from marutsuke.sheets.grid import Grid
 from marutsuke.sheets.headers import asks_something, is_numbered, question_number
-from marutsuke.sheets.inset_key import split_off_key
 from marutsuke.sheets.layouts import outline_of
-from marutsuke.sheets.limits import MAX_BYTES, check_size
 from marutsuke.sheets.mapping import Mapping
 from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.questions import Key, Questions, complete
 from marutsuke.sheets.records import QuestionRecord
+from marutsuke.sheets.sources import Sources
 
-Paths = str | Path | Sequence[str | Path]
 _NOT_ANSWERS = re.compile(
     r"得点|点数|集計|成績|名簿|分析|説明|記入例|使い方|score|summary|roster|total|instruction", re.I
 )
 _ASKS_OPINION = re.compile(r"感想|意見|振り返り|ふり返り|難易度|質問があ|comments?\b|feedback", re.I)
-
-
-@dataclass
-class Sources:
-    """Files as read from disk, so that trying another mapping does not read them again."""
-
-    grids: list[Grid]
-    key_grids: list[Grid] = field(default_factory=list)
-
-    @classmethod
-    def from_files(cls, paths: Paths, key: str | Path | None = None) -> "Sources":
-        given = [paths] if isinstance(paths, str | Path) else paths
-        files = dict.fromkeys(Path(path).resolve() for path in given)
-        return cls._of((grid for path in files for grid in read_file(path)), key)
-
-    @classmethod
-    def from_pasted(cls, text: str, key: str | Path | None = None) -> "Sources":
-        check_size(tr("The pasted cells"), len(text), MAX_BYTES)
-        return cls._of([read_delimited(text, "")], key)
-
-    @classmethod
-    def _of(cls, sheets: Iterable[Grid], key: str | Path | None) -> "Sources":
-        return cls([table for sheet in sheets if sheet.rows for table in split_off_key(sheet)]).with_key(key)
-
-    def with_key(self, key: str | Path | None) -> "Sources":
-        sheets = read_file(Path(key).resolve()) if key else []
-        return replace(self, key_grids=[table for sheet in sheets for table in split_off_key(sheet)])
 
 
 @dataclass

@@ -2,19 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 
 from marutsuke.language import tr
 from marutsuke.sheets import values
+from marutsuke.sheets.classes import class_headings
 from marutsuke.sheets.columns import Role, fold
-from marutsuke.sheets.grid import Grid
 from marutsuke.sheets.outline import Layout, Outline
 from marutsuke.sheets.records import AnswerRecord
 
-_CLASS_NAME = re.compile(r"(?:\d+年\s*)?(?:\d+|[A-ZＡ-Ｚ])組|^\d-[\dA-Z]$|^[Cc]lass\s?\w{1,2}$")
 # Columns where a teacher notes an absence.
 _REMARKS = ("備考", "備考欄", "メモ", "合計", "合計点", "得点", "点数", "remarks", "note", "notes", "total")
 _FIELDS = (
@@ -68,7 +65,7 @@ class RowOwners:
         self._may_continue = outline.layout is Layout.LONG
         self._last: Sitting | None = None
         self._asked: set[str] = set()
-        self._headings = {} if self._verdict is not None else _class_headings(outline)
+        self._headings = {} if self._verdict is not None else class_headings(outline)
         self._section = self._headings.get(0, "")
 
     def is_heading(self, number: int) -> bool:
@@ -132,23 +129,6 @@ def _is_written_once(outline: Outline, role: Role) -> bool:
     )
 
 
-def _class_headings(outline: Outline) -> dict[int, str]:
-    """Where classes follow one another down a sheet, each one's name by its row; the first is at 0."""
-    rows, headings = outline.grid.rows, {}
-    for index, row in enumerate(rows):
-        if "" in row or len(row) == 1 or row[0] == row[1]:
-            written = {*row} - {""}
-            found = _CLASS_NAME.search(written.pop().strip()) if len(written) == 1 else None
-            if found and index < outline.body_index:
-                headings[0] = found[0]
-            elif found and (
-                rows[outline.header_index] in rows[index + 1 : index + 4]
-                or (found[0] == found.string and 0 in headings)
-            ):
-                headings[outline.grid.numbers[index]] = found[0]
-    return headings if any(headings) else {}
-
-
 def is_one_paper(outline: Outline, sittings: list[Sitting]) -> bool:
     """Whether a sheet holds one unnamed student's answers, as when each hands in a file."""
     asked = [answer.question for sitting in sittings for answer in sitting.answers]
@@ -162,31 +142,6 @@ def _class_name(year: str, group: str) -> str:
     return f"{year}{'年' * year.isdigit()}{group}{'組' * (0 < len(group) < 3 and '組' not in group)}"
 
 
-def classes_from_names(grids: list[Grid], asked: list[set[str]]) -> list[str]:
-    """A class for each sheet: its name or its file's, where that names a class or tells sheets apart."""
-    times_asked = Counter(question for questions in asked for question in questions)
-    sheets_in = Counter(grid.path for grid in grids)
-    stems = Counter(Path(path).stem for path in sheets_in)
-    sheet_names = Counter(grid.sheet for grid in grids)
-    names = []
-    for grid, questions in zip(grids, asked, strict=True):
-        path = Path(grid.path)
-        in_sheet, in_file = _CLASS_NAME.search(grid.sheet), _CLASS_NAME.search(path.stem)
-        # Sheets that share no question hold the same students' answers to different questions.
-        has_rivals = any(times_asked[question] > 1 for question in questions)
-        file = path.stem if stems[path.stem] == 1 else f"{path.parent.name}/{path.stem}"
-        if has_rivals and sheets_in[grid.path] > 1:
-            name = in_sheet[0] if in_sheet else grid.sheet
-            names.append(name if sheet_names[grid.sheet] == 1 else f"{file} {name}")
-        elif in_file and stems[path.stem] == 1:
-            names.append(in_file[0])
-        elif in_sheet and sheet_names[grid.sheet] == 1:
-            names.append(in_sheet[0])
-        else:
-            names.append(file if has_rivals else "")
-    return names
-
-
 def name_students(sittings: list[Sitting], classes: list[str], notes: list[str]) -> None:
     """Give every answer its class and student. One number with two names is two students."""
     notes += _nameless_note(sittings)
@@ -196,11 +151,11 @@ def name_students(sittings: list[Sitting], classes: list[str], notes: list[str])
     settled: dict[tuple[str, str, str, str], Sitting] = {}
     for count, sitting in enumerate(sittings, 1):
         written = sitting.class_name or classes[sitting.table]
-        group = sitting.class_name = spellings.setdefault(_same_as(written), written)
+        group = sitting.class_name = spellings.setdefault(same_as(written), written)
         student = sitting.student or sitting.email or sitting.name or f"#{count}"
         details = (group, student, sitting.name, sitting.email)
         if details not in settled:
-            others = holders.setdefault((group, _same_as(student)), [])
+            others = holders.setdefault((group, same_as(student)), [])
             # Only the first few are compared: a placeholder such as "-" may stand for thousands.
             holder = next((other for other in others[:20] if _is_same_person(other, sitting)), None)
             if holder is None:
@@ -239,9 +194,9 @@ def _nameless_note(sittings: list[Sitting]) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _same_as(text: str) -> str:
-    """１, 1 and 01 may be one number."""
-    return _narrow(text).lstrip("0") or text
+def same_as(text: str) -> str:
+    """１, 1, 01 and 1番 may be one number, and 1 and 1組 one class."""
+    return _narrow(text).rstrip("組番").lstrip("0") or text
 
 
 def _narrow(text: str) -> str:
