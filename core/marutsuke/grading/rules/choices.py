@@ -48,9 +48,12 @@ def in_natural_order(found: list[str]) -> bool:
     return found == sorted(set(found), key=order.index if order else lambda each: (len(each), each))
 
 
-def is_shuffled_kana(text: str) -> bool:
-    """イアウエ can only be labels in an order; アイ and イカ may be words."""
-    return len(text) >= 3 and sorted(text) == list(_KANA[: len(text)])
+def is_shuffled(text: str) -> bool:
+    """イアウ and BADC can only be labels in an order; アイ and CAB may be words."""
+    letters = "".join(sorted(text))
+    return (len(text) >= 3 and _KANA.startswith(letters)) or (
+        len(text) >= 4 and "ABCDEFGH".startswith(letters)
+    )
 
 
 def loosely(text: str) -> str:

@@ -105,7 +105,7 @@ _BARE_LENGTH = re.compile(
 )
 _LIMIT_FIRST = re.compile(rf"(最大|上限|最低|下限|字数(?:制限)?):? ?({_N})(文字|字|語)?(?=$|[ ;、,(])")
 _FLAGS = {
-    Rule.EXTRACT: "(?:本文から)?(?:抜き?出し?|ぬき出し|書き?抜き)",
+    Rule.EXTRACT: "(?:本文中?(?:から|より)?)?(?:抜き?出し?|ぬき出し|書き?抜き)",
     Rule.KANJI: "漢字(?:指定|のみ|で書くこと|で書く|で)?|(?:ひらがな|かな|仮名)(?:書き)?は?不可",
     Rule.HIRAGANA: "(?:ひらがな|平仮名)(?:指定|のみ|で(?!も)|(?=\\d))",
     Rule.KATAKANA: "(?:カタカナ|片仮名)(?:指定|のみ|で(?!も)|(?=\\d))",
@@ -117,6 +117,7 @@ _PENALTY = (
     rf"(?:(?P<cross>×|✕|不正解|0点)|(?:-|減点:?)(?P<minus>{_POINTS})点?"
     rf"|(?P<off>{_POINTS})点(?:減点?|引き)|減点)"
 )
+_WHEN_BROKEN = "(?:(?:以外|超過|違反|ひらがな|かな書き|(?:ない|超えた)場合)は?|超えたら|なければ)"
 _NO_PUNCTUATION = r"句読点(?:など|や記号)?[はをも]?(?:字数に)?(?:除く|含まない|含めない|含まず|数えない)"
 IN_PROSE = {
     Rule.WORDS: "((?:「[^「」]{1,30}」[、,・と ]{0,2}){1,8})(?:という|の)?(?:.つの|.語の?)?"
@@ -126,10 +127,11 @@ IN_PROSE = {
     "|文末は(「[^「」]{1,18}」)(?![か、,・/]|または|と?「)",
 }
 _TOKENS: dict[str, str] = {
-    "penalty": rf"[:=→]? ?[(\[]?{_PENALTY}[)\]]?(?![\d字語])",
+    "penalty": rf"[:=→]? ?[(\[]?{_WHEN_BROKEN}?{_PENALTY}[)\]]?(?![\d字語])",
     "length": LENGTH,
     "letters": rf"\(?{_NO_PUNCTUATION}\)?",
-    "idle": r"句読点[をも]?含む|同意可|^(?:特に)?なし$|^-$|[ 、,;・/。()【】]|かつ"
+    "idle": r"文末(?:表現)?[:は]? ?(?:不問|自由|問わない)|(?<=完答)(?:のみ|で\d+点)"
+    r"|句読点[をも]?含む|同意可|^(?:特に)?なし$|^-$|[ 、,;・/。()【】]|かつ"
     r"|(?:で|する|書く|答える|こと|書きなさい|答えなさい)+(?!\w)|(?<=[字語内上度])で",
     Rule.WORDS: "(?:指定語句?|使用語句|必須語句?|キーワード) ?[:=は]? ?",
     Rule.ENDING: "(?:文末(?:表現|指定)?|語尾) ?[:=は]? ?",
@@ -138,6 +140,7 @@ _PATTERNS = [
     (name, re.compile(pattern)) for name, pattern in (*IN_PROSE.items(), *_TOKENS.items(), *_FLAGS.items())
 ]
 _WORD = re.compile(r"[「『\"]([^「」『』\"]{1,60})[」』\"]|([^ 、,;・/()\[\]【】「」『』\"→:]{1,60})")
+_AND = re.compile("(?<=[^ぁ-ん])と(?=[^ぁ-ん])")
 _BETWEEN_WORDS = re.compile("[ 、,・/]{0,4}(?:(?:と|か|または)(?=「))?")
 
 
@@ -147,7 +150,7 @@ def quoted(words: Iterable[str]) -> str:
 
 def _as_written(word: str) -> str:
     """In quotation marks where it could be read as two words, or as another condition."""
-    return f"「{word}」" if re.search(r"\W", word) or _token_at(word, 0)[1] else word
+    return f"「{word}」" if re.search(r"\W", word) or _AND.search(word) or _token_at(word, 0)[1] else word
 
 
 def format_conditions(conditions: Iterable[Condition], unread: Iterable[str] = ()) -> str:
@@ -245,7 +248,7 @@ def _words(text: str, at: int) -> tuple[tuple[str, ...], int]:
         )
         if words and is_next_condition:
             break
-        words.append(_without_dots(word[1] or word[2]))
+        words += map(_without_dots, [word[1]] if word[1] else _AND.split(word[2]))
         at = word.end()
         between = _BETWEEN_WORDS.match(text, at)
         start = between.end() if between else at

@@ -73,13 +73,19 @@ def _judge_content(key: Key, text: str) -> tuple[Ruling, str]:
     if ruling.is_right and core not in layers:
         return replace(doubt("in-sentence", likely=True), needs_review=False), core
     if ruling.needs_review and core in key.bracketed:
-        # ヨーロッパ連合(EU) gives another name, where 太平洋(側) gives only a part.
-        return doubt("bracketed", likely=core.isascii() and core.isupper() and len(core) > 1), core
+        return doubt("bracketed", likely=_is_other_name(key, core)), core
     if ruling.is_vague and key.kind in (Kind.TERM, Kind.NUMBER):
         ruling = _best_mention(key.tidy_spellings, bare(text)) or ruling
     if key.is_example and ruling.certain and not ruling.is_right and key.kind is not Kind.TERM:
         ruling = doubt("example")
     return ruling, core
+
+
+def _is_other_name(key: Key, bracketed: str) -> bool:
+    """聖徳太子(厩戸皇子) and ヨーロッパ連合(EU) give another name, where 太平洋(側) gives a part."""
+    is_last = any(spelling[:-1].endswith(bracketed) for spelling in key.tidy_spellings)
+    shortest = 2 if bracketed.isascii() and bracketed.isupper() else max(len(key.tidy_spellings[0]), 3)
+    return key.kind is Kind.TERM and is_last and len(bracketed) >= shortest
 
 
 def _judge_sentence(key: Key, text: str) -> Ruling:

@@ -110,8 +110,8 @@ def parse_key(
     inferred = _infer(own[:1] or notation.spellings[:1], is_list, {each.rule for each in stated})
     final = chosen or inferred
     spellings = notation.spellings
-    if final is Kind.TERM:  # a 別解 cell that lists terms
-        listed = [each for each in spellings[len(own) :] if infer_kind(each) is Kind.SET]
+    if final is Kind.TERM:  # a 別解 that lists terms
+        listed = [each for each in notation.written[1:] if each in spellings and infer_kind(each) is Kind.SET]
         spellings = spellings + [item for each in listed for item in list_items(each)]
     references = notation.written if final is Kind.SENTENCE else spellings
     return Key(

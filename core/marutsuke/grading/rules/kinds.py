@@ -5,7 +5,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import lru_cache
 
-from marutsuke.grading.rules.choices import compare_choices, in_natural_order, is_shuffled_kana, label, labels
+from marutsuke.grading.rules.choices import compare_choices, in_natural_order, is_shuffled, label, labels
 from marutsuke.grading.rules.expressions import compare_expressions, is_expression
 from marutsuke.grading.rules.numbers import compare_numbers, is_number
 from marutsuke.grading.rules.phrases import is_phrase
@@ -107,7 +107,7 @@ def list_items(text: str, is_list: bool = False) -> list[str]:
         pieces = split_outside_brackets(text, "[・ ]|(?<=[ア-ン])[-と>]")
         if len(pieces) > 1 and all(label(tidy(piece)) for piece in pieces):
             items = pieces
-        elif labels(whole) and (is_list or is_shuffled_kana(whole) or re.fullmatch("[①-⑳○×]+", whole)):
+        elif labels(whole) and (is_list or is_shuffled(whole) or re.fullmatch("[①-⑳○×]+", whole)):
             items = list(filter(label, whole))
         elif is_list:
             attempts = (

@@ -26,8 +26,11 @@ _OTHER_ANSWER = re.compile(
 )
 _ANSWER_LABEL = re.compile("^(?:答え?|正解|解答)(?: ?: ?| )(?=.)")
 _ONE_OF = re.compile(
-    "([^。]{1,200}?)(?:など)? ?(?:(?:の?うち|から|より|の中から)[、 ]?[1一]つ|の?いずれか|のどちらか)"
+    "([^。]{1,200}?)(?:など)? ?(?:(?:の?うち|から|より|の中から)[、 ]?[1一]つ|の?いずれか|のどちらか"
+    "|の?(?:いずれ|どちら|どれ)で?も(?:可|正解))"
 )
+# A note with neither brackets nor ※: ろ過、濾過も可.
+_BARE_NOTE = re.compile(r"[ 、*]{1,3}(?!.*(?:いずれ|どちら|どれ))(?=[^ 、*()※]{1,30}も(?:可|正解)。?$)")
 _BRACKET = re.compile(r"[(\[〔【]([^()\[\]〔〕【】]{1,80})[)\]〕】]")
 _ALLOWED = re.compile(
     r"(?:別解:?|または|もしくは|or )(.+)|(.+?)(?:など)?(?:でも|も|は| )(?:可|正解|正答|よい|良い|OK|○)"
@@ -56,6 +59,7 @@ class Notation:
         text = _ANSWER_LABEL.sub("", text)
         self.is_example |= _EXAMPLE.search(text) is not None
         allowed: list[str] = []
+        text = text if "※" in text else _BARE_NOTE.sub("※", text)
         text, _, remark = _EXAMPLE.sub("(別解)", text).partition("※")
         key = _BRACKET.sub("", text).strip()
         if key:
@@ -154,7 +158,7 @@ def _is_optional(found: re.Match[str]) -> bool:
         label(inside) and (label(tidy(outside)) or _BRACKET.search(outside) or not before)
     ):
         return False
-    if has(JAPANESE, inside):
+    if has(JAPANESE, inside) or (not before and re.fullmatch("[a-z] ?=", inside)):
         return True
     if not after and is_number(tidy(_BRACKET.sub("", before))) and read_unit(inside):
         return True

@@ -9,10 +9,16 @@ from marutsuke.grading.rules.conditions import (
     Rule,
     counted_as_stated,
     length_conditions,
+    parse_conditions,
     prose_condition,
 )
 from marutsuke.grading.rules.text import fold
 
+_WORDS = r"[^。()【】\[\]〔〕]{1,60}"
+_LISTED_WORDS = re.compile(
+    rf"(?:指定|使用)語句[】\]〕:] ?(?P<labelled>{_WORDS})"
+    rf"|語句?を(?:すべて|全て|必ず)?(?:使って|用いて)[^。]{{0,60}}。 ?[【\[〔](?P<boxed>{_WORDS}).$"
+)
 _STATED = {
     Rule.EXTRACT: "(?:抜|ぬ)き[出だ][しせす]|書き(?:抜|ぬ)[きけい]",
     Rule.KANJI: "漢字(?:.{1,2}文?字)?で(?!も|書かれ|表記され)|漢字に直",
@@ -30,6 +36,8 @@ def suggest_conditions(question_text: str) -> tuple[Condition, ...]:
     found = _lengths(unquoted)
     for rule, pattern in IN_PROSE.items():
         found += [prose_condition(rule, token) for token in re.finditer(pattern, text)]
+    if listed := _LISTED_WORDS.search(text):
+        found += parse_conditions(f"{Rule.WORDS}:{listed['labelled'] or listed['boxed']}")[0]
     found += [Condition(rule) for rule, pattern in _STATED.items() if re.search(pattern, unquoted)]
     return tuple(dict.fromkeys(counted_as_stated(found, text)))
 

@@ -13,7 +13,7 @@ _IONS = re.compile(r"[A-Z][A-Za-z\d()\[\]]*[-+]|.*[A-Z].*→.*")
 _NAME_DOT = re.compile(f"(?<=[{KATAKANA}ー])[・=·](?=[{KATAKANA}])")
 _MARKS = re.compile(r"[-・=·、,.'ー~ 「」『』()]")
 _SMALL_KANA = str.maketrans("ぁぃぅぇぉっゃゅょゕゖゔ", "あいうえおつやゆよかけぶ")
-_SMALL_KE = re.compile(f"(?<=[{KANJI}\\d])[ケヵカ](?=[{KANJI}])")
+_SMALL_KE = re.compile(f"(?<=[{KANJI}\\d])(?:[ケヵカ](?=[{KANJI}])|か(?=[条国]))")
 _HYPHEN_FOR_BAR = re.compile(f"(?<=[{KATAKANA}])-")
 _REMAINDER = re.compile(r"(?<=\d)(?:余り|\.\.\.|・・・)(?=\d)")
 GAP = re.compile(r"(?<=.)(?:\.{3,6}|・{2,6})(?=[^.・])")  # between an extract's first and last words
@@ -39,7 +39,7 @@ def compare_terms(key: str, answer: str) -> Ruling:
         return doubt("other-term")
     if flatten(key) == flatten(standard(answer)).replace("^", ""):  # a charge cannot be typed raised
         return RIGHT if _IONS.fullmatch(flatten(key)) else doubt("spelling")
-    if arabic(key) == arabic(answer):
+    if arabic(standard(key)) == arabic(standard(answer)):
         # Digits in a name (4国, 1条天皇) are a misspelling; in a count (第1次, 3権) they are not.
         in_name = _numerals_in_names(key) - set(NUMERAL.findall(answer))
         return doubt("spelling") if in_name else RIGHT
