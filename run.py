@@ -32,6 +32,9 @@ def set_up(development: bool) -> None:
     pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, *packages]):
         sys.exit("The installation failed; pip's message is above.")
+    # Before 3.13, Python on Windows misreads a Japanese folder name in a .pth file.
+    for paths in ENVIRONMENT.glob("Lib/site-packages/*marutsuke.pth"):
+        paths.write_bytes(paths.read_bytes().replace(str(ROOT).encode(), b"../../.."))
     INSTALLED.write_text(wanted, encoding="utf-8")
 
 
