@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from marutsuke import MarutsukeError, sheets
-from tests.sheets.files import ods, ods_row, pack, papers, repack, write
+from tests.sheets.files import keys, ods, ods_row, pack, papers, repack, write
 
 CASES = Path(__file__).parents[1] / "cases" / "layouts"
 HEADER = ["生徒ID", "模範解答", "解答"]
@@ -140,6 +140,11 @@ def test_furigana_is_not_part_of_the_text(tmp_path):
         parts[name] = parts[name].replace("</t></si>", f"</t>{reading}</si>")
 
     assert answers(sheets.read(repack(tmp_path / "a.xlsx", add_furigana))) == ["呼吸"]
+
+
+def test_a_key_in_a_csv_file_needs_no_header(tmp_path):
+    key = write(tmp_path / "key.csv", "問1|酸素\n問2|水")
+    assert keys(sheets.read_pasted("番号\t問1\t問2\n1\ta\tb", key)) == ["酸素", "水"]
 
 
 def test_dates_in_a_csv_file_are_flagged_unless_the_question_asks_for_one(tmp_path):

@@ -258,6 +258,11 @@ def test_a_blank_paper_above_a_key_table_is_not_its_title(read):
     assert papers(read(f"{WIDE}\n3\n\n{KEY}")) == TWO | {"3": [None, None]}
 
 
+def test_a_name_with_a_digit_is_no_header(read):
+    reading = read("|問1|問2\n生徒1|光合成|酸素\n生徒2|呼吸|水素", KEY)
+    assert papers(reading) == {"生徒1": ["光合成", "酸素"], "生徒2": ["呼吸", "水素"]}
+
+
 def test_a_key_file_in_two_blocks(read):
     assert keys(read(WIDE, "問題|正答||問題|正答\n問1|光合成||問2|酸素")) == ["光合成", "酸素"]
 

@@ -127,6 +127,8 @@ _REQUEST = re.compile(
     r"(?:を(?:半角|数字|で|フルネーム)*(?:入力|記入|選[択んびべ]|書[いきけ]|教えて|どうぞ).*|は|(?:は何.?)?ですか)$"
 )
 _FORM_NUMBER = re.compile(r"^\s*(?:\d\s*[.．)）、]|[QＱ]\d[\s.．:：]|[①-⑤])")
+# Microsoft's adds a digit to a title that repeats one of its own. 生徒2 is somebody's name.
+_REPEAT_DIGIT = re.compile("^(name|名前|氏名|email|メール|id)[123]$")
 _AFTERTHOUGHT = re.compile(r"\n|[/／]\s*[A-Za-z]|\s(?:例|半角|全角)")
 _SOMEONES_ANSWER = re.compile(
     r"(?:(?:生徒|児童|学生|受験者|学習者|受講者|子ども|pupil|student|learner|candidate|user)(?:'?s|の)?)?"
@@ -165,8 +167,7 @@ def meaning(header: str) -> tuple[Role, int] | None:
 def _asked_by_a_form(header: str) -> tuple[Role, int] | None:
     """Who the student is, as a form asks it: numbered, in a sentence, with an example or in two languages."""
     title = _AFTERTHOUGHT.split(_FORM_NUMBER.sub("", header).strip())[0]
-    # Microsoft's adds a digit to a repeated title.
-    bare = _REMARK.sub("", fold(title)).strip(_DECORATION).rstrip("123")
+    bare = _REPEAT_DIGIT.sub(r"\1", _REMARK.sub("", fold(title)).strip(_DECORATION))
     found = _MEANINGS.get(_REQUEST.sub("", bare))
     return found if found and found[0] in IDENTITY_ROLES and bare not in ("no", "#") else None
 

@@ -153,9 +153,9 @@ def row_label(row: list[str], labels: list[int]) -> Role | None:
     cells = {row[index] for index in labels if index < len(row) and row[index].strip()}
     if labels and not cells:
         written = [cell for cell in row if cell.strip()]
-        for role, fits in ((Role.TEXT, asks_something), (Role.POINTS, _BRACKETED_POINTS.fullmatch)):
+        for held, fits in ((Role.TEXT, asks_something), (Role.POINTS, _BRACKETED_POINTS.fullmatch)):
             if len(written) > 1 and all(map(fits, written)):
-                return role
+                return held
     for cell in cells:
         role = role_of(cell.rstrip("0123456789０１２３４５６７８９①②③"))
         if len(cells) == 1 and role in _AS_ROW_LABEL:

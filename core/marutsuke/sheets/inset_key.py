@@ -25,7 +25,7 @@ class _Inset(NamedTuple):
 
 def split_off_key(grid: Grid) -> list[Grid]:
     """The answers and the key's tables as grids, each cell still at its own address; else the sheet whole."""
-    keys = []
+    keys: list[Grid] = []
     rest = grid
     while len(keys) < _MOST_TABLES and (inset := next(_insets(rest), None)):
         key, rest = _cut(rest, inset)

@@ -91,7 +91,7 @@ def _may_be_key(outline: Outline) -> bool:
     names = [tuple(row[index] for index in titles) for _, row in outline.body()]
     # Beside 問題ID, a column 番号 may be that of the one student who has answered.
     numbers = [[*outline.cells(index)] for index in outline.columns(Role.STUDENT)]
-    return all(len(set(cells)) == len(cells) for cells in (names, *numbers))
+    return len(set(names)) == len(names) and all(len(set(cells)) == len(cells) for cells in numbers)
 
 
 def _key_in(outlines: list[Outline], given: bool) -> Key:

@@ -85,6 +85,8 @@ def _plausibility(row: list[str]) -> tuple[int, int]:
 def _fitness(delimiter: str, header: list[str], sample: str) -> tuple[int, int, int]:
     """Where no header word is known, the separator is the one that most lines have."""
     known, width = _plausibility(header)
+    if known == width == 1:  # the whole of "問1,酸素" passes for a question's title
+        known = 0
     return known, 0 if known else sum(delimiter in line for line in sample.splitlines()), width
 
 
