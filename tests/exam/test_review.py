@@ -121,6 +121,11 @@ def test_an_explanation_has_shared_and_lacking_words_and_the_nearest_mark():
     assert explanation.nearest_marked.student == "s2"
 
 
+def test_a_helping_verb_is_no_lacking_word():
+    exam = exam_of("休んだ", key="働いてきたのに、なくしてしまったから。")
+    assert exam.explain(exam.rows()[0]).lacking == ["働く", "なくす"]
+
+
 def test_a_spot_check_that_finds_errors_raises_the_estimate():
     answers = [f"答案{chr(0x4E00 + 7 * number)}" for number in range(80)]
     estimates = {}

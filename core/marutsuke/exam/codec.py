@@ -21,17 +21,20 @@ from marutsuke.sheets.records import AnswerRecord, QuestionRecord, Reading, Tabl
 _ARRAYS = ("scored", "logits", "vectors", "too_long", "element_logits")
 
 
-def encode_decision(value: Any) -> str:
+def encode_decision(value: Any) -> bytes:
     if isinstance(value, Reading):
         value = _pack_reading(value)
     # json holds every other thread until it calls back, so a large test is written and read by the column.
-    return json.dumps(
+    text = json.dumps(
         asdict(value) if isinstance(value, QuestionRecord) else value,
         default=lambda column: {"pool": _pool(column)},
+        ensure_ascii=False,
+        separators=(",", ":"),
     )
+    return text.encode(errors="surrogatepass")  # half an emoji, which json.loads reads back
 
 
-def decode_decision(table: str, text: str) -> Any:
+def decode_decision(table: str, text: bytes | str) -> Any:
     decoders: dict[str, Callable[[Any], Any]] = {
         "readings": _unpack_reading,
         "ignore_marks": bool,

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from marutsuke import sheets
 from marutsuke.errors import MarutsukeError
@@ -340,6 +340,6 @@ class Exam(Ledger):
 
 def _each(items: Answer | Iterable[Answer]) -> Iterable[Answer]:
     """An absent student has no answer to mark."""
-    several = [items] if isinstance(getattr(items, "question", None), str) else items
+    several: Any = [items] if isinstance(getattr(items, "question", None), str) else items
     rows = getattr(several, "itertuples", lambda: several)()  # a selection from `results()`
     return (item for item in rows if not getattr(item, "absent", False))

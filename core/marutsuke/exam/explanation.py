@@ -13,6 +13,7 @@ from marutsuke.sheets.records import NOTICE_DATE
 
 _CONTENT = ("名詞", "動詞", "形容詞", "形状詞", "副詞")
 _EMPTY_LEMMAS = {"為る", "成る", "有る", "居る", "事", "物", "為", "様", "言う"}
+_HELPERS = {"来る", "行く", "仕舞う", "置く", "見る", "呉れる", "貰う", "上げる"}  # after て: 働いてきた
 _EMPTY_ENGLISH = {"a", "an", "the", "of", "to", "in", "on", "is", "are", "was", "be", "it", "and", "that"}
 
 
@@ -85,6 +86,7 @@ def _content_words(text: str) -> list[Word]:
         for word in words(text)
         if word.part_of_speech in _CONTENT
         and word.lemma not in _EMPTY_LEMMAS
+        and not (word.lemma in _HELPERS and text.endswith(("て", "んで", "いで"), 0, word.start))
         and word.surface.lower() not in _EMPTY_ENGLISH
     ]
 

@@ -22,7 +22,7 @@ _APPLICATION_ID = 0x4D52544B  # "MRTK"
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE decisions (kind TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, name));
+CREATE TABLE decisions (kind TEXT, name TEXT, value BLOB NOT NULL, PRIMARY KEY (kind, name));
 CREATE TABLE findings (question TEXT PRIMARY KEY, facts TEXT NOT NULL, arrays BLOB NOT NULL);
 CREATE TABLE learned (question TEXT PRIMARY KEY, arrays BLOB NOT NULL);
 """
