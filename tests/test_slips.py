@@ -1,19 +1,13 @@
-import shutil
-import subprocess
-
-import pytest
+from pypdf import PdfReader
 
 from marutsuke_app.slips import write_slips
 from tests.exam.classes import two_classes
 from tests.exam.fakes import KEY, exam_of
 
-pytestmark = pytest.mark.skipif(not shutil.which("pdftotext"), reason="poppler reads the PDF back")
-
 
 def pages(exam, folder):
     write_slips(exam, folder / "slips.pdf")
-    reader = subprocess.run(["pdftotext", "-raw", folder / "slips.pdf", "-"], capture_output=True, check=True)
-    return ["".join(page.split()) for page in reader.stdout.decode().split("\f")[:-1]]
+    return ["".join(page.extract_text().split()) for page in PdfReader(folder / "slips.pdf").pages]
 
 
 def test_a_page_a_student_with_only_their_own_results(qapp, tmp_path):
