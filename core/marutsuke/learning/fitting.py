@@ -75,6 +75,8 @@ def fit(
         trainer.remove_callback(PrinterCallback)
         trainer.train(resume_from_checkpoint=_last_checkpoint(checkpoints))
         trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval()
+    # With this mark left on it, accelerate would run the model's next stage without bfloat16.
+    vars(model).pop("_is_accelerate_prepared", None)
 
 
 def has_fast_bfloat16() -> bool:
