@@ -1,9 +1,16 @@
+from functools import partial
+
 import pytest
 
 from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.preferences import set_preference
 from tests.exam.fakes import FakeScorer
-from tests.window.teacher import LOGITS, Teacher
+from tests.window.teacher import LOGITS, PATIENCE, Teacher
+
+
+@pytest.fixture(autouse=True)
+def patience(qtbot):
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=PATIENCE)
 
 
 @pytest.fixture

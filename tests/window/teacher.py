@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
 
+from marutsuke_app.window.background import Turns
 from marutsuke_app.window.main_window import MainWindow
 from tests.exam.fakes import KEY
 
@@ -14,6 +15,8 @@ SURE, LIKELY, UNLIKELY, HOPELESS = (
     "食塩がとけるから。",
     "色が変わるから。",
 )
+PATIENCE = 90_000  # ms, for a machine that is busy with something else
+QUIET_TURNS = 6
 LOGITS = {SURE: 7.0, LIKELY: 0.4, UNLIKELY: -0.8, HOPELESS: -7.0}
 HEADER = "生徒ID,氏名,問題ID,模範解答,配点,解答,正誤"
 
@@ -29,6 +32,11 @@ def lines(answers, question="問1", key=KEY, marks="", first=1):
 CLASS = lines([SURE, LIKELY, LIKELY, UNLIKELY, HOPELESS, ""]) + lines(
     ["光合成", "光合成", "呼吸", "光合成", "光合成", "光合成"], "問2", "光合成"
 )
+
+
+def is_idle(window):
+    is_building = any(turns.isActive() for turns in window.findChildren(Turns))
+    return not (is_building or window.desk.task) and window.desk.grading_progress is None
 
 
 class Teacher:
@@ -118,13 +126,14 @@ class Teacher:
         self.settle()
 
     def settle(self):
-        self.qtbot.wait(1)
-        self.qtbot.waitUntil(
-            lambda: not self.desk.task and self.desk.grading_progress is None, timeout=90_000
-        )
-        if not QApplication.activeWindow():  # there is no window manager to hand the keys back
-            (QApplication.activeModalWidget() or self.window).activateWindow()
-        self.qtbot.wait(1)
+        """It counts turns of the event loop, not time, so that a busy machine changes nothing."""
+        quiet_turns = 0
+        while quiet_turns < QUIET_TURNS:
+            self.qtbot.wait(1)
+            quiet_turns = quiet_turns + 1 if is_idle(self.window) else 0
+            self.qtbot.waitUntil(lambda: is_idle(self.window), timeout=PATIENCE)
+            if not QApplication.activeWindow():  # there is no window manager to hand the keys back
+                (QApplication.activeModalWidget() or self.window).activateWindow()
 
     def reads(self):
         inside = QApplication.activeModalWidget() or self.window

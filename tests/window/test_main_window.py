@@ -1,7 +1,9 @@
+import gc
 import os
 import subprocess
 import sys
 import threading
+import weakref
 
 import openpyxl
 import pytest
@@ -60,7 +62,7 @@ def test_grading_runs_on_another_thread_and_can_be_cancelled_and_resumed(teacher
 
     scorer.score_items = slowly
     teacher.window.opener.open([teacher.write(CLASS)])
-    qtbot.waitUntil(teacher.window.statusBar().cancel.isVisible)
+    qtbot.waitUntil(lambda: bool(threads) and teacher.window.statusBar().cancel.isVisible())
     assert not teacher.workspace.export.isEnabled()
     teacher.click("Cancel")
     may_go_on.set()
@@ -90,15 +92,27 @@ def test_language_and_colours_change_at_once_and_are_remembered(teacher, monkeyp
 def test_every_step_fits_a_school_laptop_and_a_magnified_screen(teacher, language):
     teacher.open()
     teacher.choose(language)
-    for size in ((1366, 680), (960, 500)):
+    for size in ((683, 350), (960, 500), (1366, 680)):
         teacher.window.resize(*size)
-        for step in "123":
+        for step in "231":
             teacher.press(f"Ctrl+{step}")
             assert teacher.window.size().toTuple() == size
             areas = [area for area in teacher.window.findChildren(QScrollArea) if area.isVisible()]
             assert not any(area.horizontalScrollBar().maximum() for area in areas)
-            marking = teacher.page.marks.findChildren(QAbstractButton)
-            assert all(button.visibleRegion().boundingRect() == button.rect() for button in marking)
+            marking = [each for each in teacher.page.marks.findChildren(QAbstractButton) if each.isVisible()]
+            assert len(marking) >= 6
+            assert all(button.visibleRegion().boundingRect() == button.rect() for button in marking), (
+                size,
+                step,
+            )
+            if step == "2":
+                assert teacher.page.card.answer.verticalScrollBar().value() == 0
+        teacher.page.show_tuning.setChecked(True)
+        teacher.settle()
+        slider = teacher.page.tuning.slider
+        assert slider.visibleRegion().boundingRect() == slider.rect()
+        assert teacher.workspace.width() < size[0]
+        teacher.page.show_tuning.setChecked(False)
 
 
 @pytest.mark.parametrize("tones", [theme.LIGHT, theme.DARK])
@@ -168,6 +182,14 @@ def test_a_notice_takes_only_the_room_that_its_text_needs(teacher):
     assert teacher.window.notice.height() < 50
 
 
+@pytest.mark.parametrize("key", ["Escape", "Ctrl+2"])
+def test_a_notice_goes_with_escape_or_the_next_step(teacher, key):
+    teacher.drop(teacher.write(CLASS))
+    assert teacher.window.notice.isVisible()
+    teacher.press(key)
+    assert not teacher.window.notice.isVisible()
+
+
 def test_help_lists_the_keys(teacher):
     read = []
     teacher.replies = [lambda dialog: (read.append(teacher.reads()), dialog.reject())] * 2
@@ -188,3 +210,35 @@ def test_the_system_going_dark_waits_until_the_teacher_pauses(teacher, qtbot, mo
     assert (list(teacher.marks()), theme.colours()) == ([LIKELY], theme.LIGHT)
     teacher.window.hide()
     qtbot.waitUntil(lambda: theme.colours() == theme.DARK)
+
+
+def test_a_closed_test_leaves_memory(teacher):
+    teacher.open()
+    teacher.press("X", "Ctrl+2", "Ctrl+3", "Ctrl+4")
+    teacher.settle()
+    held = [weakref.ref(each) for each in (teacher.exam, teacher.desk.question)]
+    teacher.press("Ctrl+W")
+    teacher.settle()
+    gc.collect()
+    assert [each() for each in held] == [None, None]
+
+
+def test_the_results_are_added_up_again_only_after_a_change(teacher, tmp_path, qtbot):
+    teacher.open()
+    teacher.press("X", "Ctrl+4")
+    qtbot.waitUntil(lambda: "Average" in teacher.reads())
+    before, tasks = teacher.page.page.summary.text(), []
+    run = teacher.desk.run
+    teacher.desk.run = lambda task, *rest: (tasks.append(task), run(task, *rest))
+    teacher.replies = [tmp_path / "out.csv"]
+    teacher.press("Ctrl+E", "Ctrl+Z")
+    qtbot.waitUntil(lambda: teacher.page.page.summary.text() != before)
+    assert tasks == ["Saving…", "Adding up…"]
+
+
+def test_marking_goes_on_once_graded_though_the_model_is_damaged(teacher, scorer, tmp_path):
+    scorer.folder = tmp_path
+    teacher.open()
+    teacher.press("X")
+    assert teacher.marks() == {SURE: ("incorrect", 0)}
+    assert "Mark at least one answer ○ too" in teacher.reads()

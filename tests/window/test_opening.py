@@ -17,7 +17,7 @@ def test_a_file_opens_by_dialog_and_by_argument(teacher, qtbot):
     teacher.click("Choose a file…")
     assert teacher.window.windowTitle() == "first - Marutsuke"
     teacher.window.start([teacher.write(CLASS, "second.csv")])
-    qtbot.waitUntil(lambda: teacher.window.windowTitle() == "second - Marutsuke", timeout=60_000)
+    qtbot.waitUntil(lambda: teacher.window.windowTitle() == "second - Marutsuke")
 
 
 def test_pasted_cells_open_and_are_kept_even_unmarked(teacher):

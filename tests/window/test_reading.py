@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 from marutsuke import sheets
 from marutsuke.exam import Exam
 from marutsuke.sheets import Role, Sources
-from marutsuke_app.window.reading import ReadingDialog, SubmissionsDialog, remembered_mapping
+from marutsuke_app.window.reading import ReadingDialog, SubmissionsDialog
 from marutsuke_app.window.reading.keys import KEY_COLUMN, POINTS_COLUMN
 from tests.exam.fakes import FakeScorer, column, reading_of
 from tests.sheets.files import KEY, keys, papers, write
@@ -49,7 +49,7 @@ def test_columns_are_remapped_and_remembered(preview, choose, tmp_path):
     assert (papers(dialog.reading), keys(dialog.reading)) == ({"1": ["呼吸"]}, ["光合成"])
 
     following = Sources.from_files(write(tmp_path / "b.csv", "甲|乙|丙\n7|酸素|水素"))
-    assert papers(sheets.assemble(following, remembered_mapping(following))) == {"7": ["水素"]}
+    assert papers(sheets.assemble(following, sheets.Mapping.remembered())) == {"7": ["水素"]}
 
 
 def test_a_cancelled_mapping_is_not_remembered(preview, choose):

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import cast
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -22,7 +22,8 @@ from marutsuke_resources import ICONS
 
 # Each call into Qt hands the interpreter to a busy worker. At Python's default of 5 ms a repaint would crawl.
 _SWITCH_SECONDS = 0.0002
-_NEVER = 1_000_000
+_COLLECT_MS = 1000
+_MOST_NEW_OBJECTS = 100_000  # more would take over 20 ms to pass over
 
 
 class _Application(QApplication):
@@ -49,14 +50,26 @@ def run_application(paths: list[Path]) -> int:
 
 
 def _collect_garbage_unseen(application: QApplication) -> None:
-    """A full collection stops every thread, for 0.2 s in a large test, so it waits for a break."""
+    """A collection stops every thread, for 0.2 s in a large test, so a long one waits for a break.
 
-    def collect(state: Qt.ApplicationState) -> None:
+    All of them run on this thread, the only one that may destroy a widget.
+    """
+
+    def collect_new() -> None:
+        if gc.get_count()[0] > _MOST_NEW_OBJECTS:
+            gc.freeze()
+            gc.unfreeze()  # which leaves them among the old, unexamined
+        gc.collect(0)
+
+    def collect_all(state: Qt.ApplicationState) -> None:
         if state != Qt.ApplicationState.ApplicationActive:
             gc.collect()
 
-    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
-    application.applicationStateChanged.connect(collect)
+    gc.disable()
+    timer = QTimer(application, interval=_COLLECT_MS)
+    timer.timeout.connect(collect_new)
+    timer.start()
+    application.applicationStateChanged.connect(collect_all)
 
 
 def report_unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -25,6 +25,20 @@ def import_libraries() -> None:
     with _importing:
         for name in _LIBRARIES:
             import_module(name)
+
+
+class Turns(QTimer):
+    """For work that only the window's thread can do: at each yield, keys and painting get a turn."""
+
+    def __init__(self, parent: QObject, steps: Iterator[None]) -> None:
+        super().__init__(parent)
+        self._steps = steps
+        self.timeout.connect(self._advance)
+        self.start(0)
+
+    def _advance(self) -> None:
+        if next(self._steps, self) is self:
+            self.stop()
 
 
 class Job(QObject):

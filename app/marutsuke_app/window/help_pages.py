@@ -1,5 +1,6 @@
 """The Help menu's two pages."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from marutsuke.language import tr
@@ -28,6 +29,8 @@ def show_help(parent: QWidget) -> None:
         ("S", tr("List similar answers")),
         ("Delete", tr("Take my mark back")),
         ("Backspace, Ctrl+Z", tr("Undo")),
+        ("Ctrl+Y", tr("Redo")),
+        ("Ctrl+F", tr("Search")),
         ("Ctrl+↓ / Ctrl+↑", tr("Next / previous question")),
     )
     _show(
@@ -68,9 +71,12 @@ def _show(parent: QWidget, title: str, *parts: Part) -> None:
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
     content = holder(column(*parts, None, gap=14))
-    layout = column(scrolling(content), buttons)
+    area = scrolling(content)
+    area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # the arrow keys scroll it
+    layout = column(area, buttons)
     layout.setContentsMargins(20, 16, 20, 16)
     dialog.setLayout(layout)
     dialog.resize(680, min(content.heightForWidth(620) + 90, parent.height()))
+    area.setFocus()
     dialog.exec()
     dialog.deleteLater()

@@ -111,7 +111,7 @@ class KeyEditor(QDialog):
             )
         )
         side.setFixedWidth(22 * self.fontMetrics().horizontalAdvance("字"))
-        whole = column(row(scrolling(holder(form)), side), self.buttons)
+        whole = column(row(scrolling(holder(column(form, None))), side), self.buttons)
         whole.setContentsMargins(12, 12, 12, 12)
         self.setLayout(whole)
         room = self.screen().availableSize()

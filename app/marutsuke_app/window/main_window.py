@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QLibraryInfo, QMimeData, QSize, Qt, QTimer, QTranslator
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFontMetrics
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from marutsuke.language import LANGUAGE_VARIABLE, language, set_language, tr
@@ -20,7 +20,7 @@ from marutsuke_app.window.saving import Saver
 from marutsuke_app.window.status import NoticeBar, StatusBar
 from marutsuke_app.window.theme import apply_theme, colours, colours_for
 from marutsuke_app.window.welcome import Welcome
-from marutsuke_app.window.widgets import column, holder, scrolling
+from marutsuke_app.window.widgets import Stack, column, holder, scrolling
 
 if TYPE_CHECKING:
     from marutsuke_app.window.training_window import TrainingWindow
@@ -98,12 +98,15 @@ class MainWindow(QMainWindow):
         if language() == "ja" and self._qt_translator.load("qtbase_ja", folder):
             QApplication.installTranslator(self._qt_translator)
         self.setMenuBar(Menus(self))
-        self.setStatusBar(StatusBar(self.desk))
+        self._status = StatusBar(self.desk)
+        self.setStatusBar(self._status)
+        self._status.refresh()
         self.notice = NoticeBar(self.desk)
-        self._pages = scrolling(QWidget())
-        layout = column(self.notice, self._pages, gap=4)
-        layout.setContentsMargins(10, 4, 10, 0)
-        layout.setStretchFactor(self._pages, 1)
+        self._pages = Stack()
+        area = scrolling(self._pages)
+        layout = column(self.notice, area, gap=4)
+        layout.setContentsMargins(10, 4, 10, 2)
+        layout.setStretchFactor(area, 1)
         self._central = holder(layout)
         self.setCentralWidget(self._central)
         self._show_page()
@@ -123,14 +126,14 @@ class MainWindow(QMainWindow):
             from marutsuke_app.window.workspace.workspace import Workspace
 
             page = self.workspace = Workspace(self.desk, self.saver)
+            self.workspace.steps.currentChanged.connect(self.notice.hide)
         else:
+            vars(self).pop("workspace", None)  # it would keep the closed test in memory
             page = Welcome(self.desk, self.opener, self.saver)
-        # Later, since one of its own buttons may have led here.
-        old = self._pages.takeWidget()
-        old.setParent(self)
-        old.deleteLater()
+        if self._pages.current:
+            self._pages.current.deleteLater()  # later, since one of its own buttons may have led here
         self._focus_before_task = None
-        self._pages.setWidget(page)
+        self._pages.turn_to(self._pages.add(page))
         page.setFocus()
         self._follow_activity()
 
@@ -148,6 +151,13 @@ class MainWindow(QMainWindow):
 
     def _show_error(self, message: str) -> None:
         dialogs.show_error(QApplication.activeModalWidget() or self, message)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._status.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.notice.hide()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files_in(event.mimeData()) and not self.desk.task:

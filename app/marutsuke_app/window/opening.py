@@ -253,12 +253,11 @@ def _holds_a_grading(given: Given) -> bool:
 
 def _try_reading(given: Given) -> tuple[Sources, Reading | None]:
     """No reading where the layout is unclear: the teacher is asked."""
-    from marutsuke.sheets import Sources, assemble
-    from marutsuke_app.window.reading import remembered_mapping
+    from marutsuke.sheets import Mapping, Sources, assemble
 
     sources = Sources.from_pasted(given) if isinstance(given, str) else Sources.from_files(given)
     try:
-        return sources, assemble(sources, remembered_mapping(sources))
+        return sources, assemble(sources, Mapping.remembered())
     except MarutsukeError:
         if not sources.grids:
             raise

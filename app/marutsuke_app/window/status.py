@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk, Notice
-from marutsuke_app.window.widgets import Card, button, label, row, scrolling, shorten, thin_bar
+from marutsuke_app.window.widgets import Card, button, is_cramped, label, row, scrolling, shorten, thin_bar
 
 _PATIENCE_MS = 300  # quicker work ends before its progress would be read
 _TALLEST_NOTICE = 84
@@ -60,12 +60,11 @@ class StatusBar(QStatusBar):
             self.addWidget(widget)
         self.addPermanentWidget(self.saved)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self._refresh)
+        self._patience.timeout.connect(self.refresh)
         self._was_working = False
-        desk.activity_changed.connect(self._refresh)
-        self._refresh()
+        desk.activity_changed.connect(self.refresh)
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         desk = self._desk
         working = bool(desk.task) or desk.grading_progress is not None
         if working and not self._was_working:
@@ -81,6 +80,7 @@ class StatusBar(QStatusBar):
         self.cancel.setVisible(shown and desk.can_cancel)
         self.resume.setVisible(stopped)
         self.saved.setText(self._where_saved())
+        self.setVisible(shown or stopped or not is_cramped(self))
 
     def _where_saved(self) -> str:
         entry = self._desk.entry

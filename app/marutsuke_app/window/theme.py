@@ -83,6 +83,8 @@ QTableView[role=card] QHeaderView {{ background: {c.card}; }}
 QTableView[role=card] QHeaderView::section {{
     background: {c.card}; color: {c.muted}; font-size: {small}pt; padding: 3px 8px;
     border: none; border-bottom: 1px solid {c.border}; }}
+QHeaderView::up-arrow {{ image: url("{icons}/up.svg"); width: 11px; }}
+QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); width: 11px; }}
 QPushButton {{ background: {c.card}; border: 1px solid {c.border}; border-radius: 6px; padding: 5px 12px; }}
 QPushButton:hover, QPushButton:pressed {{ background: {c.selection}; }}
 QPushButton:checked {{ background: {c.selection}; border-color: {c.accent}; }}

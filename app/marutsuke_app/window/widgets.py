@@ -18,7 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marutsuke.language import tr
+
 GAP = 8
+_FLOW_GAP = 6
+_LEAST_EASY_HEIGHT = 460
 Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None  # None is stretch
 
@@ -44,6 +48,16 @@ def show_text(target: QLabel, text: str) -> None:
 def shorten(text: str, most: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def class_title(name: str) -> str:
+    """A bare number would be taken for a student's, or for a score."""
+    return tr("Class {number}", number=name) if name.isdecimal() else name
+
+
+def is_cramped(widget: QWidget) -> bool:
+    """As on a small screen at 200%, where only what marking needs is shown."""
+    return widget.window().height() < _LEAST_EASY_HEIGHT
 
 
 def button(text: str, slot: Callable[[], object] | None = None, role: str = "") -> QPushButton:
@@ -156,6 +170,11 @@ class Flow(QLayout):
         for widget in widgets:
             self.addWidget(widget)
 
+    @staticmethod
+    def width_of(*widgets: QWidget) -> int:
+        """What they need to stay on one line."""
+        return sum(widget.sizeHint().width() + _FLOW_GAP for widget in widgets) - _FLOW_GAP
+
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
 
@@ -201,18 +220,26 @@ class Flow(QLayout):
             if corner.x() and corner.x() + wanted > width:
                 corner = QPoint(0, corner.y() + height + GAP // 2)
             places.append((item, QRect(corner, QSize(wanted, height))))
-            corner = corner + QPoint(wanted + GAP - 2 if wanted else 0, 0)
+            corner = corner + QPoint(wanted + _FLOW_GAP if wanted else 0, 0)
         return places
 
 
 class Stack(QWidget):
     """Shows one page at a time. Unlike Qt's, it gives that page the keys, and hidden pages no room."""
 
-    def __init__(self) -> None:
+    def __init__(self, *pages: QWidget) -> None:
         super().__init__()
         self.current: QWidget | None = None
         self._layout = column()
         self.setLayout(self._layout)
+        for page in pages:
+            self.add(page)
+
+    def add(self, page: Widget) -> Widget:
+        """At once, and not when it is first shown: a page without a parent would never be freed."""
+        page.hide()
+        self._layout.addWidget(page)
+        return page
 
     def turn_to(self, page: QWidget) -> None:
         if page is self.current:
@@ -221,8 +248,6 @@ class Stack(QWidget):
         before, self.current = self.current, page
         if before:
             before.hide()
-        if page.parentWidget() is not self:
-            self._layout.addWidget(page)
         page.show()
         self.setFocusProxy(page)
         if had_focus:

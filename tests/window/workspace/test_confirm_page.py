@@ -1,5 +1,5 @@
 from marutsuke_app.window.workspace.answer_table import Column
-from tests.window.teacher import HOPELESS, LIKELY, SURE, UNLIKELY, lines, shown
+from tests.window.teacher import HEADER, HOPELESS, LIKELY, SURE, UNLIKELY, lines, shown
 
 
 def test_the_passes_come_together_then_the_fails_and_the_odd_one_is_flipped(teacher):
@@ -43,3 +43,11 @@ def test_no_row_out_of_sight_is_confirmed(teacher):
     assert table.verticalScrollBar().maximum() == 0
     teacher.press("Return")
     assert set(teacher.marks()) == set(in_sight)
+
+
+def test_the_chosen_row_says_why_and_whose_it_is(teacher):
+    teacher.open([f"3,{row}" for row in lines([SURE, LIKELY])], step=3, header=f"組,{HEADER}")
+    teacher.press("Down")
+    why = teacher.page.why.text.toPlainText()
+    assert "蒸発・食塩・結晶・残る" in why
+    assert "Class 3 生徒02" in why

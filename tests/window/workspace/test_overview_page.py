@@ -144,7 +144,7 @@ def test_hidden_names_show_nowhere_and_cannot_be_searched(teacher):
     teacher.choose("Hide names")
     page = teacher.page
     assert page.table.isColumnHidden(Column.STUDENTS)
-    assert "生徒" not in page.why.toPlainText()
+    assert "生徒" not in page.why.text.toPlainText()
     page.search.setText("生徒")
     assert shown(page.table, Column.ANSWER) == []
     teacher.press("Ctrl+2")
@@ -155,7 +155,7 @@ def test_markup_in_an_answer_or_a_key_stays_text(teacher):
     answer, key = "<b>水</b>が<img src=x>&amp;", "<i>水</i>が蒸発するから。"
     teacher.open(lines([answer, answer + "<br>"], "<h1>問", key))
     teacher.press("O")
-    assert "<img src=x>&amp;" in teacher.page.why.toPlainText()
+    assert "<img src=x>&amp;" in teacher.page.why.text.toPlainText()
     teacher.press("Ctrl+2")
     teacher.click("Also answers that the AI is sure of")
     assert teacher.page.card.answer.toPlainText().count(answer) == 2

@@ -35,11 +35,6 @@ from marutsuke_app.window.reading.keys import KeyTable, commonest_answers
 from marutsuke_app.window.widgets import column, holder, label, row
 
 
-def remembered_mapping(sources: Sources) -> Mapping:
-    """What the teacher chose before. It applies itself only to sheets with the same headers."""
-    return Mapping.remembered()
-
-
 def describe_size(reading: Reading) -> str:
     return tr(
         "Students: {students:,}. Questions: {questions:,}. Answers: {answers:,}.",
@@ -81,7 +76,7 @@ class ReadingDialog(QDialog):
     def __init__(self, sources: Sources, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("How the file was read"))
-        self._mapping = remembered_mapping(sources)
+        self._mapping = Mapping.remembered()
         self._known_before = deepcopy(self._mapping.known)
         self._shown = _Attempt(sources, [])
         self._work = Latest(self._show, self)

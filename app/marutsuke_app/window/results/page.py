@@ -12,7 +12,7 @@ from marutsuke.language import tr
 from marutsuke_app.window.latest import Latest
 from marutsuke_app.window.results.charts import BarChart, histogram
 from marutsuke_app.window.results.tables import FigureTable, item_columns, paper_columns
-from marutsuke_app.window.widgets import Card, column, label, row, show_text
+from marutsuke_app.window.widgets import Card, class_title, column, label, row, show_text
 
 # More bars than this cannot be told apart. The workbook has every class's average.
 _MOST_BARS = 24
@@ -72,6 +72,7 @@ class ResultsPage(QWidget):
         layout.setStretch(1, 4)
         layout.setStretch(3, 7)
         self.setLayout(layout)
+        self.setFocusProxy(self.tabs)
         self.tabs.currentChanged.connect(tables.setCurrentIndex)
         self.class_choice.activated.connect(self._refresh)
 
@@ -87,7 +88,7 @@ class ResultsPage(QWidget):
         self.class_choice.clear()
         self.class_choice.addItem(tr("All classes"), None)
         for name in report.classes:
-            self.class_choice.addItem(name or "–", name)
+            self.class_choice.addItem(class_title(name) or "–", name)
         self.class_choice.setCurrentIndex([None, *report.classes].index(figures.class_name))
         self.class_choice.setVisible(len(report.classes) > 1)
 
@@ -99,10 +100,10 @@ class ResultsPage(QWidget):
         show_text(self.caution, caution if unconfirmed else "")
 
         self.totals_chart.show_bars(histogram(totals, full_marks), width=0.92)
-        by_class = [(name, mean, f"{mean:.1f}") for name, mean in figures.class_means.items()]
+        by_class = [(class_title(name), mean, f"{mean:.1f}") for name, mean in figures.class_means.items()]
         self._offer(self.classes_chart, by_class if len(by_class) > 1 else [], full_marks)
         self._offer(self.viewpoints_chart, _viewpoint_shares(report, whole), 1)
-        self.items.show_rows(figures.items, item_columns())
+        self.items.show_rows(figures.items, item_columns(figures.items))
         self.grid.show_rows(papers, paper_columns(report, figures.items, self._with_names))
 
     def _offer(self, chart: BarChart, bars: list[tuple[str, float, str]], top: float) -> None:

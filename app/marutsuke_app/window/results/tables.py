@@ -103,22 +103,23 @@ class _Bars(QStyledItemDelegate):
         super().paint(painter, option, index)
         share = index.data(_DATA.UserRole)
         if share is not None:
-            figure_width = option.fontMetrics.horizontalAdvance("▼ -0.000")
+            figure_width = option.fontMetrics.horizontalAdvance("▼ -0.0000")
             track = QRectF(option.rect).adjusted(16, 8, -figure_width, -8)
             painter.fillRect(track, QColor(colours().border))
             track.setWidth(track.width() * share)
             painter.fillRect(track, QColor(colours().accent))
 
 
-def item_columns() -> list[Series]:
+def item_columns(items: Sequence[Item]) -> list[Series]:
     def title(item: Item) -> Figure:
         return Figure(f"{item.question.id}　{item.question.text}".strip())
 
     def wrong_answers(item: Item) -> Figure:
         return Figure(" ｜ ".join(f"{shorten(answer, 40)} ({count})" for answer, count in item.wrong_answers))
 
+    longest = max((len(title(item).text) for item in items), default=0)
     return [
-        Series(tr("Question"), 32, title, is_text=True),
+        Series(tr("Question"), min(2 * longest + 2, 32), title, is_text=True),
         Series(
             tr("Correct rate"), 24, lambda item: Figure(f"{item.rate('correct'):.0%}", item.rate("correct"))
         ),

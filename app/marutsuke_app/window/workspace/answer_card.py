@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 from marutsuke.exam import AnswerGroup
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, column, holder, label, row
+from marutsuke_app.window.widgets import Card, column, holder, is_cramped, label, row
 from marutsuke_app.window.workspace import marks
 from marutsuke_app.window.workspace.why import RichText, answer_html, reasons, reasons_html
 
@@ -42,11 +42,14 @@ class AnswerCard(Card):
             marks.students_text(exam.question(group.question), group.position, self._desk.hide_names)
         )
         text = group.answer if group.answer.strip() else tr("(no answer)")
-        large = answer_html(text, why.shared_spans, self.font().pointSize() + (8 if len(text) < _LONG else 3))
-        self.answer.setHtml(large + reasons_html(reasons(group, why), compact=False))
+        extra_size = 3 if len(text) >= _LONG or is_cramped(self) else 8
+        large = answer_html(text, why.shared_spans, self.font().pointSize() + extra_size)
+        self.answer.setHtml(large + reasons_html(reasons(group, why)))
         sources = {"teacher": tr("Your mark"), "rule": tr("By rule"), "model": tr("The AI suggests")}
         self.source.setText(sources[group.decided_by])
         self.picture.setPixmap(marks.mark_picture(group.verdict, _MARK_SIZE, marks.is_firm(group)))
+        for each in (self.picture, self.chance):
+            each.setVisible(not is_cramped(self))
         self.verdict.setText(marks.verdict_text(group))
         self.chance.setText(f"{tr('Chance of ○')} {marks.chance_text(group.probability)}")
         self.setAccessibleName(f"{group.answer} {self.source.text()} {self.verdict.text()}")

@@ -38,7 +38,6 @@ from marutsuke_app.window.workspace.mark_bar import key_name
 Index = QModelIndex | QPersistentModelIndex
 _PADDING = 8
 _MARK_SIZE = 18
-_ROOMY = 620  # below this width the answers need the names' room
 _CENTRED_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = QTextOption(_CENTRED_LEFT)
 _WRAPPED.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -56,6 +55,8 @@ class Column(IntEnum):
 
 
 _EMS = {Column.QUESTION: 6, Column.MARK: 5, Column.COUNT: 3, Column.STUDENTS: 6.5, Column.STATUS: 6}
+# In a narrower table the answers need this column's room.
+_LEAST_WIDTHS = {Column.STUDENTS: 700, Column.COUNT: 480, Column.CHANCE: 480, Column.FILE_MARK: 480}
 
 
 def file_marks_text(question: Question, position: int) -> str:
@@ -202,7 +203,7 @@ class AnswerTable(QTableView):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, False)
-        self.setMinimumSize(380, 110)
+        self.setMinimumSize(280, 84)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         header = self.horizontalHeader()
@@ -291,7 +292,7 @@ class AnswerTable(QTableView):
 
     def _show_columns(self) -> None:
         for column in Column:
-            is_crowded = column == Column.STUDENTS and self.width() < _ROOMY
+            is_crowded = self.width() < _LEAST_WIDTHS.get(column, 0)
             self.setColumnHidden(column, column not in self._columns or is_crowded)
 
     def _fit_rows(self) -> None:

@@ -70,7 +70,7 @@ class SpotCheck(_Check):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.ending = Card(column(None, self.estimate, self.conclusion, None))
         self.ending.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.stack = Stack()
+        self.stack = Stack(self.card, self.ending)
         marks = MarkBar(desk, lambda: self._left[:1], edits_key=False, undo=self.undo)
         marks.confirm.setText(tr("Agree"))
         self.arrange(self.stack, marks)
@@ -82,6 +82,7 @@ class SpotCheck(_Check):
         exam = self.desk.exam
         self._left = exam.spot_check_left()
         self.header.setVisible(bool(self._left))
+        self.stack.turn_to(self.card if self._left else self.ending)
         if self._left:
             self.advice.setText(
                 tr("Mark these answers, drawn at random. Left: {count}", count=len(self._left))
@@ -95,7 +96,6 @@ class SpotCheck(_Check):
             )
             for target, text in zip((self.estimate, self.conclusion), stopping_advice(exam), strict=True):
                 target.setText(text)
-        self.stack.turn_to(self.card if self._left else self.ending)
         self.marks.refresh()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import accumulate
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from marutsuke.exam import AnswerGroup, Question
 from marutsuke.exam.review import pages
@@ -17,6 +17,7 @@ from marutsuke_app.window.workspace.answer_table import AnswerTable, Column
 from marutsuke_app.window.workspace.mark_bar import MarkBar
 from marutsuke_app.window.workspace.onward import Onward
 from marutsuke_app.window.workspace.view import MarkingPage
+from marutsuke_app.window.workspace.why import WhyStrip
 
 _LONGEST_PAGE = 20
 
@@ -33,14 +34,15 @@ class ConfirmPage(MarkingPage):
         self.table.clicked.connect(self._click)
         self.table.setSelectionMode(AnswerTable.SelectionMode.SingleSelection)
         self.onward = Onward(desk, _unconfirmed, next_step)
-        self.stack = Stack()
+        self.stack = Stack(self.table, self.onward)
+        self.why = WhyStrip(desk, most_lines=2)  # were it to grow, it would push rows off the page
         self.marks = MarkBar(desk, self.table.selected, self._confirm_page)
         self.marks.confirm.setText(tr("Confirm this page"))
         self.marks.add_command(tr("Flip ○ and ×"), "Space", self._flip)
-        self.table.selectionModel().selectionChanged.connect(self._refresh_buttons)
+        self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         above = row(self.title, self.left)
         above.setStretch(0, 1)
-        self.setLayout(layout := column(self.header, above, self.stack, self.marks))
+        self.setLayout(layout := column(self.header, above, self.stack, self.why, self.marks))
         layout.setStretchFactor(self.stack, 1)
         self.setFocusProxy(self.stack)
         self.table.resized.connect(self._fit_page, Qt.ConnectionType.QueuedConnection)
@@ -65,7 +67,10 @@ class ConfirmPage(MarkingPage):
                 tr("See the results"),
             )
         self.stack.turn_to(self.table if self._page else self.onward)
-        self._refresh_buttons()
+        self._follow_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.why.setVisible(self.has_room_to_spare())
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._dealt, self._page = [], []
@@ -91,7 +96,10 @@ class ConfirmPage(MarkingPage):
             question, self._page = self.desk.question, page
             self.table.show_rows(len(page), read, max(self.table.currentIndex().row(), 0))
 
-    def _refresh_buttons(self) -> None:
+    def _follow_selection(self) -> None:
+        self.why.text.clear()
+        for group in self.table.selected():
+            self.why.explain(group)
         self.marks.refresh()
         self.marks.confirm.setEnabled(bool(self._page))
 

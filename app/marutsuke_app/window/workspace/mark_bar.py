@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDoubleSpinBox,
@@ -144,15 +144,17 @@ class MarkBar(QWidget):
         self.more = button(tr("More ▾"))
         self.menu = QMenu(self.more)
         self.more.setMenu(self.menu)
+        self.alternative = KeyButton(tr("Also accept this"), "A", self._add_alternative)
+        self._edits_key = edits_key
         if edits_key:
             self.add_command(tr("Accept as an alternative answer"), "A", self._add_alternative)
         self.add_command(tr("Comment for the students…"), "C", self._comment)
         self.add_command(tr("Take my mark back"), "Delete", self._unmark)
         self._keys["Enter"] = self.confirm.click
         self._keys |= {str(digit): partial(self._type_digit, digit) for digit in range(10)}
-        self.setLayout(
-            Flow(self.correct, self.incorrect, self.partial, self.points, self.hold, self.confirm, self.more)
-        )
+        marking = self.correct, self.incorrect, self.partial, self.points, self.hold
+        self._controls = *marking, self.confirm, self.alternative, self.more
+        self.setLayout(Flow(*self._controls))
 
     def add_command(self, text: str, key: str, slot: Callable[[], object]) -> None:
         self.menu.addAction(f"{text}\t{key}").triggered.connect(lambda: slot())
@@ -160,7 +162,7 @@ class MarkBar(QWidget):
 
     def refresh(self) -> None:
         targets = self._targets()
-        for each in (self.correct, self.incorrect, self.partial, self.points, self.hold, self.more):
+        for each in self._controls:
             each.setEnabled(bool(targets))
         self.confirm.setEnabled(any(group.verdict != "held" for group in targets))
         if targets:
@@ -170,6 +172,16 @@ class MarkBar(QWidget):
                 self.points.setRange(0, most)
                 self.points.setSingleStep(1 if most > 1 else 0.1)
                 self.points.setValue(most // 2 or most / 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """To stay on one line, it leaves the alternative to the menu, and then the marks to their shapes."""
+        marks = self.correct, self.incorrect, self.partial, self.hold
+        for each in marks:
+            each.setText(each.accessibleName())
+        self.alternative.setVisible(self._edits_key and Flow.width_of(*self._controls) <= self.width())
+        if Flow.width_of(*(each for each in self._controls if each is not self.alternative)) > self.width():
+            for each in marks:
+                each.setText("")
 
     def press(self, event: QKeyEvent) -> bool:
         """Whether this was one of the marking keys."""
@@ -193,7 +205,8 @@ class MarkBar(QWidget):
             page.setFocus()
 
     def _mark_button(self, verdict: str, text: str, key: str) -> KeyButton:
-        made = KeyButton(text, key, partial(self.mark, verdict))
+        made = named(KeyButton(text, key, partial(self.mark, verdict)), text)
+        made.setToolTip(text)
         made.setIcon(mark_icon(verdict))
         self._keys[key] = made.click
         return made

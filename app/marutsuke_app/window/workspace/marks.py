@@ -7,6 +7,7 @@ from marutsuke.exam import AnswerGroup, Question, Tally
 from marutsuke.exam.values import verdict_symbol
 from marutsuke.language import tr
 from marutsuke_app.window.theme import colours
+from marutsuke_app.window.widgets import class_title
 
 _NAMES_SHOWN = 6
 
@@ -93,7 +94,10 @@ def students_text(question: Question, position: int, hide_names: bool) -> str:
     count = tr("{count:,} students", count=len(answers)) if len(answers) > 1 else tr("1 student")
     if hide_names:
         return count
-    names = [f"{each.class_name} {each.name or each.student}".strip() for each in answers[:_NAMES_SHOWN]]
+    names = [
+        f"{class_title(each.class_name)} {each.name or each.student}".strip()
+        for each in answers[:_NAMES_SHOWN]
+    ]
     listed = ", ".join(names) + ("…" if answers[_NAMES_SHOWN:] else "")
     return f"{listed} ({count})" if len(answers) > 1 else listed
 

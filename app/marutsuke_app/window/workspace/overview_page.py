@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSizeF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
@@ -11,20 +11,20 @@ from marutsuke.exam import AnswerGroup, Question
 from marutsuke.exam.verdicts import Basis
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, beside_answers, button, column, label, named, row
+from marutsuke_app.window.widgets import beside_answers, button, column, is_cramped, label, named, row
 from marutsuke_app.window.workspace import listing
 from marutsuke_app.window.workspace.answer_table import AnswerTable, Column
 from marutsuke_app.window.workspace.mark_bar import MarkBar
-from marutsuke_app.window.workspace.marks import counts_text, students_text
+from marutsuke_app.window.workspace.marks import counts_text
 from marutsuke_app.window.workspace.tuning_panel import TuningPanel
 from marutsuke_app.window.workspace.view import MarkingPage
-from marutsuke_app.window.workspace.why import RichText, reasons, reasons_html
+from marutsuke_app.window.workspace.why import WhyStrip
 
 _ROOM_FOR_BOTH = 1100  # in a narrower window the threshold panel starts folded away
 
 
 class OverviewPage(MarkingPage):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, tuning: TuningPanel) -> None:
         super().__init__(desk)
         self.positions: list[int] = []
         self._listed_for: tuple[Question, Basis, float] | None = None
@@ -48,16 +48,15 @@ class OverviewPage(MarkingPage):
         self._offer_sorting()
         self.marks.marking.connect(self._note_following)
         self.marks.marked.connect(self._move_on)
-        self.why = RichText()
-        self.why.document().documentLayout().documentSizeChanged.connect(self._fit_why)
-        self.tuning = TuningPanel(desk)
+        self.why = WhyStrip(desk, most_lines=4)
+        self.tuning = tuning
         self.show_tuning = button(tr("Threshold"))
         self.show_tuning.setCheckable(True)
         self.show_tuning.setChecked(True)
-        self.show_tuning.toggled.connect(self.tuning.setVisible)
+        self.show_tuning.toggled.connect(self._share_room)
 
         tools = row(self.filter, self.search, None, self.counts, self.show_tuning)
-        answers = column(self.header, tools, self.table, Card(column(self.why)), self.marks, gap=6)
+        answers = column(self.header, tools, self.table, self.why, self.marks, gap=6)
         answers.setStretchFactor(self.table, 1)
         self.setLayout(layout := row(answers, self.tuning))
         layout.setStretch(0, 1)
@@ -112,10 +111,16 @@ class OverviewPage(MarkingPage):
         if self._is_roomy != (is_roomy := self.window().width() >= _ROOM_FOR_BOTH):
             self._is_roomy = is_roomy
             self.show_tuning.setChecked(is_roomy)
+        self._share_room()
 
-    def _fit_why(self, size: QSizeF) -> None:
-        line = self.fontMetrics().lineSpacing()
-        self.why.setFixedHeight(min(max(int(size.height()), 2 * line), 4 * line) + 4)
+    def _share_room(self) -> None:
+        """In a narrow window the threshold panel leaves room only for the answers and their counts."""
+        is_tuning = self.show_tuning.isChecked()
+        is_squeezed = is_tuning and not self._is_roomy
+        self.tuning.setVisible(is_tuning)
+        for each in (self.header, self.filter, self.search, self.marks):
+            each.setVisible(not is_squeezed)
+        self.why.setVisible(not (is_squeezed or is_cramped(self)))
 
     def _current(self) -> AnswerGroup | None:
         row = self.table.currentIndex().row()
@@ -181,11 +186,10 @@ class OverviewPage(MarkingPage):
         count, current = len(self.table.selected_rows()), self._current()
         self._selected = (current.question, current.answer) if current else ("", "")
         if count > 1:
-            self.why.setPlainText(tr("{count} answers are selected. One key marks them all.", count=count))
+            self.why.text.setPlainText(
+                tr("{count} answers are selected. One key marks them all.", count=count)
+            )
         elif current:
-            found = reasons(current, self.desk.exam.explain(current))
-            if not self.desk.hide_names:
-                found.append((tr("Written by"), students_text(self.desk.question, current.position, False)))
-            self.why.setHtml(reasons_html(found, compact=True))
+            self.why.explain(current)
         else:
-            self.why.setPlainText(tr("No answer matches the filter or the search."))
+            self.why.text.setPlainText(tr("No answer matches the filter or the search."))

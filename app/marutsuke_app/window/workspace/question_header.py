@@ -6,12 +6,11 @@ from marutsuke.exam import Question
 from marutsuke.grading.rules import format_elements, suggest_conditions
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
-from marutsuke_app.window.widgets import Card, button, column, label, row, shorten, show_text
+from marutsuke_app.window.widgets import Card, button, column, is_cramped, label, row, shorten, show_text
 from marutsuke_app.window.workspace.marks import points_text
 
 _LONGEST = 240  # the key editor shows the whole
 _ONE_LINE = 44
-_ROOM_FOR_QUESTION = 460
 
 
 def edit_key(desk: Desk, question: Question, parent: QWidget) -> None:
@@ -46,7 +45,7 @@ class QuestionHeader(Card):
         facts = [key.kind.label, points_text(question.max_points), *(c.describe() for c in key.conditions)]
         self.facts.setText(shorten(" ・ ".join(facts), _LONGEST))
         is_cut = self.title.text() != question.id
-        longest = _LONGEST if self.window().height() >= _ROOM_FOR_QUESTION else _ONE_LINE
+        longest = _ONE_LINE if is_cramped(self) else _LONGEST
         show_text(self.text, shorten(record.text or (question.id if is_cut else ""), longest))
         self.key.setText(tr("There is no key yet.") if question.lacks_key else shorten(record.key, _LONGEST))
         more = key.warnings()
@@ -62,5 +61,6 @@ class QuestionHeader(Card):
         if record.alternatives:
             more.append(tr("Also accepted: {answers}", answers=" ／ ".join(record.alternatives)))
         if key.elements:
-            more.append(tr("Elements: {elements}", elements=format_elements(key.elements)))
+            elements = format_elements(key.elements).replace("\n", " ／ ")
+            more.append(tr("Elements: {elements}", elements=elements))
         show_text(self.more, "\n".join(shorten(line, _LONGEST) for line in more))

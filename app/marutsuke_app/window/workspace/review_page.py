@@ -16,8 +16,6 @@ from marutsuke_app.window.workspace.mark_bar import MarkBar
 from marutsuke_app.window.workspace.onward import Onward
 from marutsuke_app.window.workspace.view import MarkingPage
 
-_ROOM_FOR_HISTORY = 640
-
 
 class ReviewPage(MarkingPage):
     def __init__(self, desk: Desk, next_step: Callable[[], object]) -> None:
@@ -28,11 +26,11 @@ class ReviewPage(MarkingPage):
         self.everything = QCheckBox(tr("Also answers that the AI is sure of"))
         self.everything.toggled.connect(self._return_to_queue)
         self.card, self.onward = AnswerCard(desk), Onward(desk, self._left_in, next_step)
-        self.stack = Stack()
+        self.stack = Stack(self.card, self.onward)
         self.marks = MarkBar(desk, lambda: [self.current] if self.current else [])
         self.marks.confirm.setText(tr("Agree"))
         self.marks.marked.connect(self._move_on)
-        self.history = AnswerTable(desk, (Column.MARK, Column.ANSWER, Column.COUNT))
+        self.history = AnswerTable(desk, (Column.MARK, Column.ANSWER))
         self.history.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.history.setSelectionMode(AnswerTable.SelectionMode.NoSelection)
         self.history.horizontalHeader().hide()
@@ -55,6 +53,7 @@ class ReviewPage(MarkingPage):
         self.left.setText(
             tr("Left to check: {count} (students: {students})", count=len(left), students=sum(left))
         )
+        self.stack.turn_to(self.card if self.current else self.onward)
         if self.current:
             self.card.show_answer(self.current)
         else:
@@ -63,14 +62,13 @@ class ReviewPage(MarkingPage):
                 tr("Every doubtful answer is checked"),
                 tr("Confirm the rest"),
             )
-        self.stack.turn_to(self.card if self.current else self.onward)
         self.marks.refresh()
         marked = list(reversed(question.marks))
         self.history.show_rows(len(marked), lambda row: question.group(marked[row]), current=-1)
         self.undo.setEnabled(self.desk.exam.can_undo)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._below.setVisible(self.window().height() >= _ROOM_FOR_HISTORY)
+        self._below.setVisible(self.has_room_to_spare())
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.history.clear()

@@ -1,9 +1,12 @@
 """How well the AI agrees with the teacher, in words first and as a ROC curve second."""
 
+from contextlib import suppress
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout
 
+from marutsuke.errors import MarutsukeError
 from marutsuke.exam.agreement import Agreement
 from marutsuke.language import tr
 from marutsuke_app.window.desk import Desk
@@ -109,8 +112,10 @@ class RocCard(Card):
         self.summary.setText(summary)
 
     def _show_reference(self) -> None:
-        scorer = self._desk.exam.scorer
-        fpr, tpr, auc = scorer.reference_curve or (np.zeros(0), np.zeros(0), 0.0)
+        curve = None
+        with suppress(MarutsukeError):  # a saved grading can be marked though its model is damaged
+            curve = self._desk.exam.scorer.reference_curve
+        fpr, tpr, auc = curve or (np.zeros(0), np.zeros(0), 0.0)
         self.plot.show_curve(fpr, tpr, is_reference=True)
         caption = tr("Dashed: this model on other tests (AUC {auc:.2f}), for reference only.", auc=auc)
         show_text(self.basis, caption if len(fpr) else "")

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QSlider
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QSlider
 
 from marutsuke.exam.agreement import Agreement
 from marutsuke.language import tr
@@ -22,11 +22,11 @@ from marutsuke_app.window.workspace.plots import Histogram
 from marutsuke_app.window.workspace.roc_card import RocCard
 from marutsuke_app.window.workspace.view import View
 
-_WIDTH_IN_EMS = 27
+_WIDTH_IN_EMS = 28
 
 
 class TuningPanel(View):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, roc: RocCard) -> None:
         super().__init__(desk)
         self._question_id = ""
         self._reading: object = None
@@ -43,7 +43,7 @@ class TuningPanel(View):
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(self._slide)
         self.reset = button("", self._use_common_threshold, "link")
-        self.roc = RocCard(desk)
+        self.roc = roc
         self.roc.picked.connect(self._commit)
         self.compare_only = QCheckBox(tr("Only compare with the file's marks"))
         self.compare_only.setToolTip(
@@ -59,7 +59,11 @@ class TuningPanel(View):
         )
         cards = column(threshold, self.roc, self.compare_only, gap=6)
         cards.setStretchFactor(self.roc, 1)
-        self.setLayout(column(scrolling(holder(cards))))
+        area = scrolling(holder(cards))
+        area.setSizePolicy(
+            QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored
+        )  # or the page would scroll
+        self.setLayout(column(area))
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("あ") * _WIDTH_IN_EMS)
         desk.previewed.connect(self._show_threshold)
 

@@ -7,6 +7,8 @@ from marutsuke_app.window.desk import Desk
 from marutsuke_app.window.workspace.mark_bar import MarkBar
 from marutsuke_app.window.workspace.question_header import QuestionHeader
 
+_ROOMY_HEIGHT = 640
+
 
 class View(QWidget):
     def __init__(self, desk: Desk) -> None:
@@ -39,6 +41,9 @@ class MarkingPage(View):
 
     def can_refresh(self) -> bool:
         return super().can_refresh() and self.desk.question.is_graded
+
+    def has_room_to_spare(self) -> bool:
+        return self.window().height() >= _ROOMY_HEIGHT
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(self.marks.press(event))

@@ -1,6 +1,6 @@
 """The workspace: the steps along the top, the questions at the side, and the page of the step in view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabBar, QWidget
 from marutsuke.exam import AnswerGroup
 from marutsuke.exam.report import Report
 from marutsuke.language import tr
+from marutsuke_app.window.background import Turns
 from marutsuke_app.window.desk import Desk, Notice
 from marutsuke_app.window.help_pages import step_titles
 from marutsuke_app.window.results import ResultsPage
@@ -21,6 +22,8 @@ from marutsuke_app.window.workspace.progress_card import ProgressCard
 from marutsuke_app.window.workspace.question_header import QuestionHeader, edit_key
 from marutsuke_app.window.workspace.question_list import QuestionList
 from marutsuke_app.window.workspace.review_page import ReviewPage
+from marutsuke_app.window.workspace.roc_card import RocCard
+from marutsuke_app.window.workspace.tuning_panel import TuningPanel
 from marutsuke_app.window.workspace.view import View
 
 OVERVIEW, REVIEW, CONFIRM, RESULTS = range(4)
@@ -47,23 +50,28 @@ class _Waiting(View):
 
 
 class _Results(View):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, page: ResultsPage) -> None:
         super().__init__(desk)
-        self.page = ResultsPage(self)
+        self.page = page
         self.setLayout(column(self.page))
-        self._is_own_task = False
+        self.setFocusProxy(self.page)
+        self._added_up: object = None
 
     def refresh(self) -> None:
-        if not self._is_own_task:  # the end of any task refreshes every view
-            QTimer.singleShot(0, self, self._work_out)
+        QTimer.singleShot(0, self, self._work_out)
 
     def _work_out(self) -> None:
-        if self.can_refresh() and self.desk.is_graded:
-            self._is_own_task = True
-            self.desk.run(tr("Adding up…"), lambda: Report.of(self.desk.exam), self._show)
+        """The end of any task refreshes every view, so it first asks whether a figure can have changed."""
+        desk = self.desk
+        if not (self.can_refresh() and desk.is_graded):
+            return
+        questions = [(question.standing, question.threshold) for question in desk.exam.questions]
+        state = questions, dict(desk.exam.decisions.submissions), desk.hide_names
+        if state != self._added_up:
+            self._added_up = state
+            desk.run(tr("Adding up…"), lambda: Report.of(desk.exam), self._show)
 
     def _show(self, report: Report) -> None:
-        self._is_own_task = False
         self.page.show_report(report, with_names=not self.desk.hide_names)
 
 
@@ -90,7 +98,7 @@ class Workspace(View):
         side.setStretch(0, 1)
         self._side.setFixedWidth(self.fontMetrics().horizontalAdvance("あ") * _SIDE_IN_EMS)
         self._waiting = _Waiting(desk)
-        self.stack = Stack()
+        self.stack = Stack(self._waiting)
         self._pages: dict[int, QWidget] = {}
         self.questions.clicked.connect(self._focus_page)
         body = row(self._side, self.stack)
@@ -100,7 +108,7 @@ class Workspace(View):
         )
         layout.setStretch(1, 1)
         self.setFocusProxy(self.stack)
-        QTimer.singleShot(0, self, self._build_overview)
+        Turns(self, self._build_overview())
 
     def _arrow(self, symbol: str, name: str, step: int) -> QWidget:
         arrow = button(symbol, lambda: self.desk.step_question(step), "link")
@@ -108,20 +116,33 @@ class Workspace(View):
         arrow.setToolTip(name)
         return arrow
 
-    def _build_overview(self) -> None:
-        """Building and showing it take a turn of the event loop each, or the window would stall."""
-        self._pages[OVERVIEW] = OverviewPage(self.desk)
-        QTimer.singleShot(0, self, self.catch_up)
+    def _build_overview(self) -> Iterator[None]:
+        """Charts are slow to make, so each takes a turn of its own."""
+        roc = RocCard(self.desk)
+        yield
+        tuning = TuningPanel(self.desk, roc)
+        yield
+        self._pages[OVERVIEW] = self.stack.add(OverviewPage(self.desk, tuning))
+        yield
+        self.catch_up()
+
+    def _build_results(self) -> Iterator[None]:
+        page = ResultsPage()
+        yield
+        self._pages[RESULTS] = self.stack.add(_Results(self.desk, page))
+        self.catch_up()
 
     def _page(self, step: int) -> QWidget:
         """Each is built when first needed."""
+        if step == RESULTS and step not in self._pages:
+            self._pages[step] = self._waiting
+            Turns(self, self._build_results())
         makers: dict[int, Callable[[], QWidget]] = {
             REVIEW: lambda: ReviewPage(self.desk, self._begin_confirming),
             CONFIRM: lambda: ConfirmPage(self.desk, lambda: self.steps.setCurrentIndex(RESULTS)),
-            RESULTS: lambda: _Results(self.desk),
         }
         if step in makers and step not in self._pages:
-            self._pages[step] = makers[step]()
+            self._pages[step] = self.stack.add(makers[step]())
         return self._pages.get(step, self._waiting)
 
     def refresh(self) -> None:
