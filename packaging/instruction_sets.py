@@ -7,6 +7,7 @@ Needs the train extra, for onnx.
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -22,13 +23,20 @@ from marutsuke_resources import MODEL
 
 # Processors round floats differently, which can tip an activation into the next int8 step.
 TOLERANCE = 0.02
-EMULATED = {"Haswell": "AVX2, no VNNI", "Nehalem": "SSE4.2, no AVX"}
+EMULATED = {"Haswell": "AVX2, no VNNI", "Denverton": "SSE4.2, no AVX, as in a low-cost Celeron"}
 PAIRS = [
     ("水が蒸発するから", "水が気体になるため"),
     ("水が蒸発するから", "水が凍るから"),
     ("友人に会えてうれしい", "再会を喜んでいる"),
     ("電流が大きくなる", "電圧が上がる"),
+    ("台風から家を守るため", "強い風を防ぐため"),
+    ("台風から家を守るため", "暑いから"),
+    ("大名の力を弱めるため", "お金を使わせるため"),
+    ("日光を多く受けられる", "葉が重ならない"),
+    ("母に申し訳ない気持ち", "母に腹を立てている"),
+    ("輸入品が高くなる", "物の値段が変わる"),
     ("The ice melts", "It turns to water"),
+    ("The circuit is open", "The bulb is broken"),
 ]
 
 
@@ -39,7 +47,9 @@ def probabilities(model: Path) -> NDArray[np.float64]:
 
 def emulated(processor: str, model: Path) -> NDArray[np.float64]:
     command = ["qemu-x86_64", "-cpu", f"{processor},check=off", sys.executable, __file__, model, "--print"]
-    return np.array(json.loads(subprocess.check_output(command)))
+    # OPENBLAS_CORETYPE would force this processor's instructions on the older one.
+    environment = {name: value for name, value in os.environ.items() if name != "OPENBLAS_CORETYPE"}
+    return np.array(json.loads(subprocess.check_output(command, env=environment)))
 
 
 def exact(model: Path) -> NDArray[np.float64]:
