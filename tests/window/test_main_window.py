@@ -40,15 +40,25 @@ def test_the_sample_is_graded_checked_and_exported_by_keyboard(teacher_with_real
     assert teacher.messages == []
 
 
-def test_the_window_appears_before_the_heavy_libraries_load():
+def test_the_window_appears_before_the_heavy_libraries_load_and_no_worker_imports_qt():
     script = (
         "import sys; from PySide6.QtWidgets import QApplication\n"
         "from marutsuke_app.window.application import MainWindow\n"
         "application = QApplication([]); window = MainWindow(); window.show()\n"
-        "print(*{'numpy', 'pyqtgraph', 'pandas', 'onnxruntime', 'marutsuke.exam'} & set(sys.modules))"
+        "print(*{'numpy', 'pyqtgraph', 'pandas', 'onnxruntime', 'marutsuke.exam'} & set(sys.modules))\n"
+        "import threading, time\n"
+        "def watch(event, facts):\n"
+        "    is_qt = event == 'import' and facts[0].startswith(('PySide6', 'pyqtgraph', 'marutsuke_app'))\n"
+        "    if is_qt and threading.current_thread() is not threading.main_thread(): print(facts[0])\n"
+        "sys.addaudithook(watch); window.start([])\n"
+        "while 'marutsuke_app.window.workspace.workspace' not in sys.modules:\n"
+        "    application.processEvents(); time.sleep(0.01)\n"
+        "window.close()"
     )
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+    ran = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=environment, timeout=120
+    )
     assert (ran.returncode, ran.stdout.strip()) == (0, "")
 
 

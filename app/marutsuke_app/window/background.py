@@ -7,16 +7,21 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-# The last three would otherwise load on first use, on the window's thread.
+# None of these uses Qt. All but the first would otherwise load later, on the window's thread.
 _LIBRARIES = (
-    "marutsuke_app.window.workspace.workspace",
-    "marutsuke_app.window.reading",
+    "marutsuke.exam",
+    "marutsuke.exam.report_sheets",
     "numpy.random",
     "numpy.ma",
     "fugashi",
+    "pydoc",
+    "multiprocessing.connection",
 )
+_PAGES = ("pyqtgraph", "marutsuke_app.window.reading", "marutsuke_app.window.workspace.workspace")
+_CLASSES_A_TURN = 50
 _importing = threading.Lock()
 
 
@@ -25,6 +30,18 @@ def import_libraries() -> None:
     with _importing:
         for name in _LIBRARIES:
             import_module(name)
+
+
+def import_pages() -> Iterator[None]:
+    """On the window's thread: PySide can crash if another one defines a Qt class while events are handled."""
+    for module in (QtCore, QtGui, QtWidgets):
+        for count, name in enumerate(dir(module)):
+            getattr(module, name)  # each is made on first use, and pyqtgraph uses them all at once
+            if count % _CLASSES_A_TURN == 0:
+                yield
+    for name in _PAGES:
+        import_module(name)
+        yield
 
 
 class Turns(QTimer):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from marutsuke.errors import MarutsukeError
 from marutsuke.language import tr
 from marutsuke_app.window import recent
-from marutsuke_app.window.background import Job
+from marutsuke_app.window.background import Job, Turns, import_pages
 from marutsuke_app.window.preferences import preference, set_preference
 
 if TYPE_CHECKING:
@@ -100,6 +100,8 @@ class Desk(QObject):
     def shut_down(self) -> None:
         """The file is released first, since grading may take seconds to stop."""
         self._put_away()
+        for turns in self.findChildren(Turns):
+            turns.stop()
         for job in self.findChildren(Job):
             job.cancel()
             job.wait()
@@ -274,12 +276,17 @@ class Desk(QObject):
             gone = tr("The model in {folder} is gone, so the bundled model is used.", folder=folder)
             self.noticed.emit(Notice(gone))
 
-        def load() -> list[object]:
+        def load_model() -> list[object]:
             from marutsuke.japanese import words
 
             return [self.scorer.load(), words("答")]
 
-        Job(self, load, lambda _: None, lambda _: None)
+        def load_pages_and_model() -> Iterator[None]:
+            yield from import_pages()
+            Job(self, load_model, lambda _: None, lambda _: None)
+
+        # Every job begins by importing the libraries, which the pages need.
+        Job(self, list, lambda _: None, lambda _: Turns(self, load_pages_and_model()))
 
     def use_model(self, folder: Path | None) -> None:
         def load() -> Scorer:

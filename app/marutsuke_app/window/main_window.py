@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from marutsuke.language import LANGUAGE_VARIABLE, language, set_language, tr
 from marutsuke_app.window import dialogs
+from marutsuke_app.window.background import import_libraries
 from marutsuke_app.window.desk import Desk, Notice
 from marutsuke_app.window.menus import Menus
 from marutsuke_app.window.opening import Opener
@@ -76,18 +77,15 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._build)  # the menu that asked is still in use
 
     def show_training(self) -> None:
-        def load() -> type[TrainingWindow]:
+        def show(_: None) -> None:
             from marutsuke_app.window.training_window import TrainingWindow
 
-            return TrainingWindow
-
-        def show(kind: type[TrainingWindow]) -> None:
-            self.training = self.training or kind(self.desk, self)
+            self.training = self.training or TrainingWindow(self.desk, self)
             self.training.offer_exam()
             self.training.show()
             self.training.activateWindow()
 
-        self.desk.run(tr("Opening…"), load, show)
+        self.desk.run(tr("Opening…"), import_libraries, show)
 
     def _build(self) -> None:
         """Made afresh for each language and theme."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -27,11 +28,9 @@ class Saver:
         self._write(tr("Export the results"), name, kinds, self._desk.exam.export, self._doubts())
 
     def write_slips(self) -> None:
-        def write(path: Path) -> None:
-            from marutsuke_app.slips import write_slips
+        from marutsuke_app.slips import write_slips
 
-            write_slips(self._desk.exam, path)
-
+        write = partial(write_slips, self._desk.exam)
         name = tr("{title} slips", title=self._title)
         self._write(tr("Write students' slips"), name, {".pdf": "PDF"}, write, self._doubts())
 
