@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from marutsuke.learning import extra
 from marutsuke.learning.calibration import calibrate
 from marutsuke.learning.comparison import Figures
 from marutsuke.learning.marked import split_by_question
+from marutsuke.learning.schedule import Schedule
 from marutsuke.learning.training_report import TrainingReport
 
 
@@ -91,6 +93,22 @@ def test_a_bad_setting_is_named(settings, examples, tmp_path):
         marutsuke.train(examples, tmp_path, **settings)
 
 
+def test_an_unusable_base_is_explained(weak_model, examples, tmp_path):
+    damaged = shutil.copytree(weak_model, tmp_path / "damaged")
+    (damaged / "stage-1.onnx").write_bytes(b"cut short")
+    (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
+    for base, message in [(damaged, "whole Marutsuke model"), (tmp_path, "not a BERT-like encoder")]:
+        with pytest.raises(MarutsukeError, match=message):
+            marutsuke.train(examples, tmp_path / "out", base=base)
+
+
+def test_a_full_disk_is_noticed_before_training(weak_model, examples, tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(MarutsukeError, match="GB free"):
+        marutsuke.train(examples, tmp_path, base=weak_model)
+
+
 def test_without_the_extra_the_message_says_how_to_get_it(examples, tmp_path, monkeypatch):
     monkeypatch.setattr(extra, "find_spec", lambda name: None)
     with pytest.raises(MarutsukeError, match="pip install"):
@@ -103,3 +121,30 @@ def test_batches_of_long_texts_are_split_to_bound_memory():
     batches = length_batches(lengths, 16, most_tokens=1280)
     assert sorted(map(len, batches)) == [2] * 8 + [16]
     assert sorted(index for batch in batches for index in batch) == [*range(32)]
+
+
+@pytest.mark.parametrize("architecture", ["xlm-roberta", "modernbert"])
+def test_frozen_layers_and_all_below_them_stay_as_they_were(architecture, base_of, examples):
+    base = base_of(architecture)
+    from marutsuke.learning.grader import Grader
+
+    grader = Grader.from_base(base)
+    before = {name: weight.clone() for name, weight in grader.classifier.named_parameters()}
+    grader.fit(examples[:32], Schedule(epochs=1, warmup=0, frozen_layers=1, train_embeddings=True))
+    moved = {name for name, weight in grader.classifier.named_parameters() if not weight.equal(before[name])}
+    assert not [name for name in moved if re.search(r"embeddings|hints|layers?\.0\.", name)]
+    assert "heads.0.weight" in moved
+    assert any(re.search(r"layers?\.1\.", name) for name in moved)
+
+
+def test_every_stage_trains_in_bfloat16_where_that_is_fast(base_of, examples, monkeypatch):
+    base = base_of("xlm-roberta")
+    from marutsuke.learning import fitting
+    from marutsuke.learning.grader import Grader
+
+    monkeypatch.setattr(fitting, "has_fast_bfloat16", lambda: True)
+    grader, seen = Grader.from_base(base), []
+    grader.classifier.heads[0].register_forward_hook(lambda _, __, output: seen.append(str(output.dtype)))
+    for _ in range(2):
+        grader.fit(examples[:8], Schedule(epochs=1))
+    assert seen == ["torch.bfloat16"] * 2
