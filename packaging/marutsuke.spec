@@ -16,6 +16,8 @@ resources = [
     for path in contents.RESOURCES.rglob("*")
     if path.is_file() and path.suffix not in (".py", ".pyc")
 ]
+if edition == "training":
+    resources += collect_data_files("kernels")  # transformers imports it, and PyInstaller has no hook for it
 found = Analysis(
     [str(Path(SPECPATH, "launcher.py"))],
     pathex=list(map(str, contents.SOURCES)),
