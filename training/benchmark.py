@@ -1,7 +1,6 @@
 """Times whole grading processes side by side, on distinct answers that the model was not trained on."""
 
 import csv
-import os
 import subprocess
 import sys
 import tempfile
@@ -26,7 +25,7 @@ def write_answers(data: Path, count: int, path: Path) -> int:
 
 def seconds(*arguments: str | Path) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", *arguments], check=True, env=os.environ | {"NNCF_CI": "1"})
+    subprocess.run([sys.executable, "-m", *arguments], check=True)
     return time.perf_counter() - start
 
 

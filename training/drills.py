@@ -72,6 +72,11 @@ def read_graded_csv(path: Path) -> list[Drill]:
     return list(drills.values())
 
 
+def whole_classes() -> list[Drill]:
+    """Questions with a class's worth of answers, for calibrating and tuning but not for training."""
+    return [drill for path in sorted(CORPUS.parent.glob("tuning/*.txt")) for drill in read_corpus_file(path)]
+
+
 def development_drills() -> list[Drill]:
     return [drill for path in DEVELOPMENT_DRILLS for drill in read_graded_csv(path)]
 

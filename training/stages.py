@@ -10,7 +10,7 @@ from typing import NamedTuple
 from marutsuke.learning.examples import Example
 from marutsuke.learning.fitting import Schedule
 from training.derived import against_right_answers, derived_examples
-from training.drills import Drill, examples_of, read_corpus, read_graded_csv
+from training.drills import Drill, examples_of, read_corpus, read_graded_csv, whole_classes
 from training.nearness import far_from
 from training.public import inference_pairs, term_pairs
 
@@ -43,7 +43,7 @@ def is_held_out(drill: Drill) -> bool:
 
 def held_out(data: Path) -> list[Drill]:
     # Writers of different files can arrive at the same question.
-    written = far_from(list(filter(is_held_out, read_corpus())), _corpus("*"))
+    written = far_from([*filter(is_held_out, read_corpus()), *whole_classes()], _corpus("*"))
     return written + list(filter(is_held_out, read_graded_csv(data / _PUPILS)))
 
 

@@ -1,4 +1,4 @@
-"""Fits the kernels in grading/adaptation.py, on questions that are neither trained on nor reported."""
+"""Fits the kernel in grading/adaptation.py, on questions that are neither trained on nor reported."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -8,13 +8,13 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.metrics import log_loss
 
-from marutsuke.grading.adaptation import KERNELS, Kernel, QuestionLearner
-from marutsuke.grading.model_folder import script_of
+from marutsuke.grading.adaptation import KERNEL, Kernel, QuestionLearner
 from marutsuke.grading.scorer import Item, Scorer
 from training.drills import Drill, read_graded_csv
 from training.stages import held_out
 
-_BEETLE_QUESTIONS = 12
+_BEETLE = "semeval2013/beetle_train.csv"
+_CLASS = 30
 
 
 class Scored(NamedTuple):
@@ -50,25 +50,19 @@ def best_kernel(start: Kernel, questions: list[Scored]) -> Kernel:
 
 
 def tuning_drills(data: Path) -> list[Drill]:
-    """English drills of our own are left out: a real class's answers repeat each other far more."""
-    beetle = [
-        drill
-        for drill in read_graded_csv(data / "semeval2013/beetle_train.csv")
-        if not drill.alternatives[3:]
-    ]
-    drills = [drill for drill in held_out(data) if not drill.source.startswith("english")]
-    return drills + beetle[:_BEETLE_QUESTIONS]
+    """Whole classes, model-written and real."""
+    beetle = [drill for drill in read_graded_csv(data / _BEETLE) if len(drill.alternatives) <= 1]
+    return [drill for drill in held_out(data) + beetle if len(drill.answers) >= _CLASS]
 
 
 @click.command(help=__doc__)
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="The public data.")
 def main(data: Path) -> None:
-    scorer, drills = Scorer(), tuning_drills(data)
-    for script, start in KERNELS.items():
-        questions = [scored(drill, scorer) for drill in drills if script_of(drill.key) == script]
-        best = best_kernel(start, questions)
-        before, after = (leave_one_out_loss(kernel, questions) for kernel in (start, best))
-        print(f"{script}: {best}, log loss {before:.3f} to {after:.3f}")
+    scorer = Scorer()
+    questions = [scored(drill, scorer) for drill in tuning_drills(data)]
+    best = best_kernel(KERNEL, questions)
+    before, after = (leave_one_out_loss(kernel, questions) for kernel in (KERNEL, best))
+    print(f"{best}: log loss {before:.3f} to {after:.3f} on {len(questions)} questions")
 
 
 if __name__ == "__main__":

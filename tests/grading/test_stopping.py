@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from marutsuke.grading.stopping import SPOT_CHECK_SIZE, estimate_errors
 
@@ -25,3 +26,7 @@ def test_the_range_holds_the_truth_when_the_model_is_overconfident():
         estimate = estimate_errors(chances[SPOT_CHECK_SIZE:], np.ones(220 - SPOT_CHECK_SIZE), checks)
         held.append(estimate.low <= wrong[SPOT_CHECK_SIZE:].sum() <= estimate.high)
     assert np.mean(held) >= 0.9
+
+
+def test_chances_that_differ_only_by_rounding_give_an_estimate():
+    assert estimate_errors([0.3, 0.3 + 1e-16, 0.3 + 2e-16], [1, 1, 1]).expected == pytest.approx(0.9, abs=0.1)

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marutsuke.grading.curves import sigmoid
-from marutsuke.grading.model_folder import script_of
 from marutsuke.grading.wording import Wording
 
 Floats = NDArray[np.float64]
@@ -35,7 +34,7 @@ class Kernel(NamedTuple):
 
 
 # Tuned by training/tune_learner.py on questions that the model was not trained on.
-KERNELS = {"japanese": Kernel(1, 0.5, 2, 1, 2), "latin": Kernel(1, 0.5, 8, 4, 4)}
+KERNEL = Kernel(question=15, score=0.4, wording=15, close_wording=5, meaning=25)
 
 
 class Belief(NamedTuple):
@@ -55,10 +54,7 @@ class QuestionLearner:
         self._counts = np.asarray(counts, np.float64)
         self._score = np.tanh(self._logits / 3)
         self._likeness: dict[int, NDArray[np.float32]] = {}
-
-    @cached_property
-    def kernel(self) -> Kernel:
-        return KERNELS[script_of("".join(self._answers))]
+        self.kernel = KERNEL
 
     def update(self, marks: Mapping[int, bool]) -> Belief:
         probabilities = sigmoid(self._posterior_logits(marks) if marks else self._logits)
@@ -121,9 +117,15 @@ class QuestionLearner:
 
     @cached_property
     def _meaning(self) -> NDArray[np.float32]:
+        """The two halves of a vector count alike, though the model answer's varies far less."""
         centred = self._vectors.astype(np.float32)
         centred -= centred.mean(axis=0)
-        return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6)
+        halves = np.array_split(centred, 2, axis=1)
+        return _unit_rows(np.hstack([_unit_rows(half) for half in halves]))
+
+
+def _unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
 
 
 def _spread(variance: Floats) -> Floats:

@@ -51,7 +51,8 @@ class Runtime:
         self._first_inputs = [each.name for each in self._stages[0].get_inputs()]
         width = self._heads[0][0].shape[1] // min(TOP_LAYERS, manifest.depths[0])
         # A random projection keeps cosines, and a saved grading small. RandomState's stream never changes.
-        self._projection = np.random.RandomState(0).randn(width, VECTOR_SIZE).astype(np.float32) / width**0.5
+        projection = np.random.RandomState(0).randn(width, VECTOR_SIZE // 2) / width**0.5
+        self._projection = projection.astype(np.float32)
 
     def run(
         self, pairs: Sequence[EncodedPair], scripts: Sequence[str], leave_early: bool = True
@@ -63,8 +64,7 @@ class Runtime:
         """
         inputs = {name: np.stack([getattr(pair, name) for pair in pairs]) for name in self._first_inputs}
         hidden, cls = self._stages[0].run(None, inputs)
-        means = [states[pair.answer_tokens].mean(axis=0) for states, pair in zip(hidden, pairs, strict=True)]
-        vectors = np.einsum("ph,hv->pv", np.stack(means), self._projection).astype(np.float16)
+        vectors = np.stack([self._vector(states, pair) for states, pair in zip(hidden, pairs, strict=True)])
         logits = np.empty((len(pairs), len(self._stages)), np.float32)
         staying = np.arange(len(pairs))
         for number, (weight, bias) in enumerate(self._heads):
@@ -81,6 +81,12 @@ class Runtime:
                 if not len(staying):
                     break
         return logits, vectors
+
+    def _vector(self, states: NDArray[np.float32], pair: EncodedPair) -> NDArray[np.float16]:
+        """The answer's mean token, then the model answer's, which shows what of it the answer has met."""
+        sides = states[pair.answer_tokens], states[1 : pair.answer_tokens.start]
+        means = np.stack([side.mean(axis=0) for side in sides])
+        return np.einsum("sh,hv->sv", means, self._projection).ravel().astype(np.float16)
 
     def _calibration(self, script: str, stage: int) -> tuple[float, float]:
         by_stage = self.manifest.calibration.get(script)

@@ -35,7 +35,9 @@ def estimate_errors(
     if not pupils.sum():
         return ErrorEstimate(0.0, 0, 0)
     log_odds = _log_odds(error_chances)
-    at_once, edges = np.histogram(log_odds, _BINS, weights=pupils)
+    at_once, edges = np.histogram(
+        log_odds, _BINS, (log_odds.min() - 0.01, log_odds.max() + 0.01), weights=pupils
+    )
     squared, _ = np.histogram(log_odds, edges, weights=pupils**2)
     chances = _chances((edges[:-1] + edges[1:]) / 2)
     means = chances @ at_once
