@@ -1,7 +1,8 @@
 """Runs a model folder's stages on onnxruntime."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,19 +22,31 @@ from marutsuke.grading.model_folder import (
 VECTOR_SIZE = 192
 
 
+@cache
+def _session_opener() -> Callable[[Path], Any]:
+    # onnxruntime reads this as it loads; without it, it writes a device id and uploads events.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime as ort
+
+    ort.disable_telemetry_events()
+    # The stages share one arena, which grows by what is asked and not by doubling.
+    memory = ort.OrtMemoryInfo("Cpu", ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, ort.OrtMemType.DEFAULT)
+    ort.create_and_register_allocator(memory, ort.OrtArenaCfg({"arena_extend_strategy": 1}))
+    options = ort.SessionOptions()
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    options.enable_mem_pattern = False
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    return partial(ort.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"])
+
+
 class Runtime:
     """Safe to call from several threads; each call uses one core."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        # onnxruntime reads this as it loads; without it, it writes a device id and uploads events.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
+        open_session = _session_opener()
         self.manifest = manifest
         try:
             self.encoder = PairEncoder(Tokenizer.from_file(str(folder / TOKENIZER)), manifest.input_format)
@@ -43,8 +56,7 @@ class Runtime:
                     for number in range(len(manifest.depths))
                 ]
             self._stages: list[Any] = [
-                onnxruntime.InferenceSession(folder / stage_file(number), options, ["CPUExecutionProvider"])
-                for number in range(len(manifest.depths))
+                open_session(folder / stage_file(number)) for number in range(len(manifest.depths))
             ]
         except Exception as error:  # both libraries raise bare Exceptions for a damaged file
             raise unreadable_model(folder) from error

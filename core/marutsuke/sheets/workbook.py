@@ -149,13 +149,17 @@ def _write(sheet: Any, row: int, column: int, value: str | float | None, style: 
 def new_workbook(file: IO[bytes]) -> Iterator[Workbook]:
     import xlsxwriter
 
+    class FreedOnceWritten(xlsxwriter.worksheet.Worksheet):
+        def _assemble_xml_file(self) -> None:
+            super()._assemble_xml_file()
+            while self.table:  # left to the garbage collector, a million cells would hold every thread
+                self.table.popitem()
+
     # In memory, since XlsxWriter would otherwise spool pupils' text to the temp folder.
     packed = io.BytesIO()
     font = {"font_name": "Yu Gothic", "font_size": 10}
     book = xlsxwriter.Workbook(packed, {"in_memory": True, "default_format_properties": font})
+    book.worksheet_class = FreedOnceWritten
     yield Workbook(book)
     book.close()
-    for sheet in book.worksheets():
-        while sheet.table:  # left to the garbage collector, a million cells would hold every thread
-            sheet.table.popitem()
     file.write(packed.getbuffer())
