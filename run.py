@@ -7,6 +7,7 @@ python run.py tool NAME ...    ruff, mypy, python or another program of the deve
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -18,6 +19,27 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 INSTALLED = ENVIRONMENT / "installed.txt"
 # The release that the tests and the published figures were run with.
 TORCH = "torch==2.13.0"
+# What Qt needs and a bare Debian or Ubuntu lacks; the font is Japanese.
+SYSTEM_PACKAGES = """
+fonts-ipaexfont-gothic libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libxcb-cursor0 libxcb-icccm4
+libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
+"""
+
+
+def install_system_packages(development: bool) -> None:
+    if sys.platform != "linux" or not shutil.which("apt-get"):
+        return
+    # The tests read the slips back with poppler.
+    wanted = SYSTEM_PACKAGES.split() + (["poppler-utils"] if development else [])
+    install = ["apt-get", "install", "-qq", "--yes", "--no-install-recommends", "--no-upgrade", *wanted]
+    trial = subprocess.run([*install, "--simulate"], capture_output=True, check=False)
+    if trial.returncode == 0 and b"Inst " not in trial.stdout:
+        return
+    as_root = ["sudo"] if os.geteuid() else []
+    command = f"{' '.join([*as_root, 'apt-get', 'update', '-qq'])}; {' '.join([*as_root, *install])}"
+    print(command, file=sys.stderr)
+    if subprocess.call(command, shell=True, stdout=subprocess.DEVNULL):
+        print("That failed. If the window does not open, ask an administrator to run it.", file=sys.stderr)
 
 
 def set_up(development: bool) -> None:
@@ -26,6 +48,7 @@ def set_up(development: bool) -> None:
     if INSTALLED.exists() and INSTALLED.read_text(encoding="utf-8").startswith(wanted):
         return
     print("Installing into .venv; this happens once. / 初回の準備をしています。", file=sys.stderr)
+    install_system_packages(development)
     venv.create(ENVIRONMENT, with_pip=True)
     # Compiling thousands of torch's modules that are never imported would double the wait.
     packages = ["--no-compile", TORCH, "-e", f"{ROOT}[train,dev]"] if development else ["-e", str(ROOT)]
