@@ -26,12 +26,18 @@ libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
 """
 
 
-def install_system_packages(development: bool) -> None:
+def install_system_packages() -> None:
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return
-    # The tests read the slips back with poppler.
-    wanted = SYSTEM_PACKAGES.split() + (["poppler-utils"] if development else [])
-    install = ["apt-get", "install", "-qq", "--yes", "--no-install-recommends", "--no-upgrade", *wanted]
+    install = [
+        "apt-get",
+        "install",
+        "-qq",
+        "--yes",
+        "--no-install-recommends",
+        "--no-upgrade",
+        *SYSTEM_PACKAGES.split(),
+    ]
     trial = subprocess.run([*install, "--simulate"], capture_output=True, check=False)
     if trial.returncode == 0 and b"Inst " not in trial.stdout:
         return
@@ -48,7 +54,7 @@ def set_up(development: bool) -> None:
     if INSTALLED.exists() and INSTALLED.read_text(encoding="utf-8").startswith(wanted):
         return
     print("Installing into .venv; this happens once. / 初回の準備をしています。", file=sys.stderr)
-    install_system_packages(development)
+    install_system_packages()
     venv.create(ENVIRONMENT, with_pip=True)
     # Compiling thousands of torch's modules that are never imported would double the wait.
     packages = ["--no-compile", TORCH, "-e", f"{ROOT}[train,dev]"] if development else ["-e", str(ROOT)]
