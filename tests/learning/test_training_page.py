@@ -4,6 +4,8 @@ import multiprocessing
 import shutil
 
 import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 
 import marutsuke
 from marutsuke.folders import user_folder
@@ -75,6 +77,17 @@ def test_a_training_that_ends_early_leaves_the_page_usable(how, qtbot, open_page
     assert ("unexpectedly" if how == "crash" else "has been stopped") in finish(qtbot, page)
     assert page.start_button.isVisible()
     assert not multiprocessing.active_children()
+
+
+def test_a_dropped_file_joins_the_list_that_it_lands_on_and_is_never_moved(open_page, graded, subject_text):
+    form = open_page().form
+    for target, path in ((form.files, graded), (form.corpus, subject_text)):
+        data, place = QMimeData(), target.mapTo(form, QPoint(5, 5))
+        data.setUrls([QUrl.fromLocalFile(path)])
+        actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+        event = QDropEvent(place, actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+        form.dropEvent(event)
+        assert (target.paths(), event.dropAction()) == ([str(path)], Qt.DropAction.CopyAction)
 
 
 def test_too_little_data_is_explained(qtbot, open_page):

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from marutsuke.exam.store import SUFFIX
@@ -14,7 +15,7 @@ from marutsuke.sheets import EXTENSIONS
 from marutsuke_app.window.background import Job
 from marutsuke_app.window.training.errors import explain
 from marutsuke_app.window.training.path_list import PathList, choose_folder
-from marutsuke_app.window.widgets import Card, button, column, holder, label, row, show_text
+from marutsuke_app.window.widgets import Card, button, column, holder, label, row, show_text, without_wheel
 
 
 class Choices(NamedTuple):
@@ -51,9 +52,10 @@ class TrainingForm(QWidget):
         )
         self.preset = _combo(tr("Method"), {"default": tr("Standard"), "paper": tr("As in the paper")})
         self.base = QLineEdit(placeholderText=tr("A folder or a hub name; empty for the method's own"))
-        self.epochs = QSpinBox(maximum=100)
+        self.epochs = without_wheel(QSpinBox(maximum=100))
         self.epochs.setSpecialValueText(tr("Standard"))
         self._lay_out()
+        self.setAcceptDrops(True)
         self.corpus.changed.connect(self._find_terms)
         for signal in (
             *(self.files.changed, self.corpus.changed, self.use_open_test.toggled, self.download.toggled),
@@ -87,8 +89,21 @@ class TrainingForm(QWidget):
         self.base.setText(settings["base"] or "")
         self.epochs.setValue(settings["epochs"] or 0)
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the file
+        event.setAccepted(event.mimeData().hasUrls())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A file is the subject's text if it lands on that card, and a graded file anywhere else."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        is_text = self._text_card.geometry().contains(event.position().toPoint())
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        (self.corpus if is_text else self.files).add(paths)
+
     def _lay_out(self) -> None:
         fields = QFormLayout()
+        fields.setContentsMargins(0, 0, 0, 0)
         fields.addRow(tr("Method"), self.preset)
         fields.addRow(tr("Model to start from"), self.base)
         fields.addRow(tr("Epochs"), self.epochs)
@@ -105,18 +120,20 @@ class TrainingForm(QWidget):
             self.use_open_test,
             self.files,
         )
-        extras = column(
+        text = column(
             label(tr("The subject's text (optional)"), "heading"),
             label(tr("The model learns its terms first, from notes or handouts saved as text."), "muted"),
             self.corpus,
             self.terms,
+        )
+        pairs = column(
             label(tr("Sentence pairs (JGLUE, optional)"), "heading"),
+            label(tr("Public data for practice in comparing two sentences. It takes longer."), "muted"),
             row(self.augment, None),
             self._jglue,
-            show_advanced,
-            advanced,
         )
-        self.setLayout(column(Card(marks), Card(extras)))
+        self._text_card = Card(text)
+        self.setLayout(column(Card(marks), self._text_card, Card(pairs), show_advanced, advanced))
 
     def _notice_change(self) -> None:
         self._jglue.setVisible(self.augment.currentData() != "none")
@@ -146,7 +163,7 @@ class TrainingForm(QWidget):
 
 
 def _combo(name: str, texts: dict[str, str]) -> QComboBox:
-    combo = QComboBox()
+    combo = without_wheel(QComboBox())
     combo.setAccessibleName(name)
     for value, text in texts.items():
         combo.addItem(text, value)

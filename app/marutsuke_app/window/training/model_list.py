@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QListWidget
+from PySide6.QtCore import QTimer, Signal
 
 from marutsuke.language import tr
 from marutsuke.learning import library
@@ -13,6 +12,7 @@ from marutsuke_app.window import dialogs
 from marutsuke_app.window.background import Job
 from marutsuke_app.window.preferences import last_folder, preference
 from marutsuke_app.window.training.errors import explain
+from marutsuke_app.window.training.path_list import quiet_list
 from marutsuke_app.window.widgets import Card, Flow, button, column, label, show_text
 from marutsuke_resources import MODEL
 
@@ -31,12 +31,8 @@ class ModelList(Card):
         # The window loads a chosen model in the background, and it is in use only if that succeeds.
         self._awaiting_switch = QTimer(self, interval=200)
         self._awaiting_switch.timeout.connect(self._notice_switch)
-        self.list = QListWidget()
-        self.list.setAccessibleName(tr("Models on this computer"))
-        self.list.setProperty("role", "card")
+        self.list = quiet_list(tr("Models on this computer"))
         self.list.setWordWrap(True)
-        self.list.setSpacing(2)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._enable_buttons)
         self.use_button = button(tr("Use this model"), lambda: self.choose(self._selected()))
         self.export_button = button(tr("Export the model…"), self._export)

@@ -108,6 +108,7 @@ class TrainingPage(QWidget):
         self.headline.setText(headline)
         show_text(self.details, details)
         self.switch_button.setVisible(offer_switch)
+        self.progress.setVisible(self.is_training and not headline)  # both at once would stretch the window
         self._outcome.setVisible(bool(headline))
 
     def _start(self) -> None:

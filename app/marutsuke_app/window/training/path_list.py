@@ -21,9 +21,7 @@ class PathList(QWidget):
         super().__init__()
         self._title = title
         self._kinds = f"{title} ({' '.join(f'*{extension}' for extension in extensions)})"
-        self._list = QListWidget()
-        self._list.setAccessibleName(title)
-        self._list.setProperty("role", "card")
+        self._list = quiet_list(title)
         self.add_button = button(tr("Add files…"), self._choose_files)
         self.remove_button = button(tr("Take off the list"), self._remove)
         folders = [button(tr("Add a folder…"), self._choose_folder)] if takes_folders else []
@@ -57,6 +55,19 @@ class PathList(QWidget):
         self._list.setVisible(count > 0)
         self.remove_button.setVisible(count > 0)
         self.changed.emit()
+
+
+def quiet_list(name: str) -> QListWidget:
+    """One row is always selected, so the selection must not be the loudest thing on the page."""
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setProperty("role", "card")
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setStyleSheet(
+        "QListView { padding: 3px; outline: 0; } QListView::item { padding: 3px; border-radius: 4px; }"
+        "QListView::item:selected { background: rgba(90, 140, 240, 20%); color: palette(text); }"
+    )
+    return made
 
 
 def choose_folder(parent: QWidget, title: str) -> str:
