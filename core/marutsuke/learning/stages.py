@@ -1,6 +1,8 @@
 """What every run is made of: opening a base, and stages that are trained once even if the run is stopped."""
 
+import ctypes
 import gc
+import platform
 import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -74,7 +76,7 @@ def run_stage(
     _require_disk(model, folder)
     steps_in_a_minute = 1000 if torch.accelerator.is_available() else 30
     fit(folder / "checkpoints", begin(title, on_status), steps_in_a_minute)
-    gc.collect()  # the Trainer's cycles hold the optimizer, twice the model's size
+    _release_memory()
     in_main_process(partial(_finish_stage, model, folder))
 
 
@@ -92,6 +94,12 @@ def fit_grader(
 def require_finite(model: nn.Module) -> None:
     if not all(weight.isfinite().all() for weight in model.parameters()):
         raise MarutsukeError(tr("Training diverged. Try again with a lower learning rate."))
+
+
+def _release_memory() -> None:
+    gc.collect()  # the Trainer's cycles hold the optimizer, twice the model's size
+    if platform.libc_ver()[0] == "glibc":  # which keeps freed tensors, and the export would come on top
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _require_disk(model: nn.Module, folder: Path) -> None:
