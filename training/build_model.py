@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 import numpy as np
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_file, load_model, save_model
+from torch import Tensor
 
 from marutsuke.grading.curves import RocCurve
 from marutsuke.grading.model_folder import MANIFEST
@@ -50,6 +51,12 @@ def worth_training_on(stage: Stage, data: Path, work: Path, so_far: Path | None)
     return thin_out(examples, probabilities, random.Random(stage.name))
 
 
+def average_of_stages(work: Path) -> dict[str, Tensor]:
+    """The last stage alone has learned the real pupils' few questions by heart."""
+    weights = [(stage.share, load_file(work / f"{stage.name}.safetensors")) for stage in STAGES]
+    return {name: sum(share * each[name] for share, each in weights) for name in weights[0][1]}
+
+
 def report(progress: Progress) -> None:
     print(f"{time.strftime('%X')} step {progress.step}/{progress.steps} loss {progress.loss:.3f}", flush=True)
 
@@ -74,7 +81,9 @@ def main(data: Path, base: str, work: Path, output: Path) -> None:
         if not (model / MANIFEST).exists():
             export(grader, STAGES[0].examples(data), model)
         so_far = model
-    finish(model, data, output)
+    grader.classifier.load_state_dict(average_of_stages(work))
+    export(grader, STAGES[0].examples(data), work / "average-model")
+    finish(work / "average-model", data, output)
 
 
 if __name__ == "__main__":

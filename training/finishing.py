@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from training.stages import held_out
 
 # Leaving early may cost 0.005 on a new set; asking for less here leaves room for chance.
 _AUC_COST = 0.002
-_MARGINS = np.arange(1.5, 8, 0.25)
+_MARGINS = (1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0)
 _CURVE_POINTS = 100
 
 
@@ -38,7 +39,7 @@ def leaving_early(logits: np.ndarray, margins: Sequence[float]) -> tuple[np.ndar
 
 
 def exit_margins(logits: np.ndarray, examples: Sequence[Example]) -> list[float]:
-    """The smallest margin that costs little in any script. None at all, where every one costs more."""
+    """The margins that save the most work at little cost in any script, or none if all cost more."""
     labels = np.array([example.correct for example in examples])
     scripts = np.array([script_of(example.reference) for example in examples])
 
@@ -47,11 +48,12 @@ def exit_margins(logits: np.ndarray, examples: Sequence[Example]) -> list[float]
             [RocCurve(scores[scripts == s], labels[scripts == s]).auc for s in np.unique(scripts)]
         )
 
-    for margin in _MARGINS.tolist():
-        margins = [margin] * (logits.shape[1] - 1)
-        if (aucs(logits[:, -1]) - aucs(leaving_early(logits, margins)[0])).max() <= _AUC_COST:
-            return margins
-    return []
+    def costs_little(margins: Sequence[float]) -> bool:
+        return (full - aucs(leaving_early(logits, margins)[0])).max() <= _AUC_COST
+
+    full = aucs(logits[:, -1])
+    choices = filter(costs_little, product(_MARGINS, repeat=logits.shape[1] - 1))
+    return list(min(choices, key=lambda margins: leaving_early(logits, margins)[1].sum(), default=()))
 
 
 def _reference_curve(model: Path) -> dict[str, object]:

@@ -25,6 +25,7 @@ class Stage(NamedTuple):
     name: str
     schedule: Schedule
     collect: Callable[[Path, random.Random], list[Example]]
+    share: float  # of its weights in the shipped model
 
     def examples(self, data: Path) -> list[Example]:
         rng = random.Random(self.name)
@@ -94,7 +95,7 @@ def _closing(data: Path, rng: random.Random) -> list[Example]:
 
 
 STAGES = [
-    Stage("first", replace(_STEADY, warmup=0.08), _first),
-    Stage("second", replace(_STEADY, learning_rate=5e-5), _second),
-    Stage("closing", replace(_STEADY, learning_rate=4.5e-5, decay=True), _closing),
+    Stage("first", replace(_STEADY, warmup=0.08), _first, 0.2),
+    Stage("second", replace(_STEADY, learning_rate=5e-5), _second, 0.2),
+    Stage("closing", replace(_STEADY, learning_rate=4.5e-5, decay=True), _closing, 0.6),
 ]
