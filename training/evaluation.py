@@ -106,7 +106,11 @@ def _quiz_file(folder: Path) -> Path:
 def elements_row(scorer: marutsuke.Scorer) -> list[str]:
     """How often each 採点要素 is judged rightly, and how often all of an answer's are, which gives its △."""
     answers = [(d, answer) for d in development_set("elements") for answer in d.answers if answer.elements]
-    items = [Item((element,), answer.text) for drill, answer in answers for element in drill.elements]
+    items = [
+        Item((element,), answer.text, drill.question)
+        for drill, answer in answers
+        for element in drill.elements
+    ]
     right = (scorer.score_all(items).logits >= 0) == [met for _, answer in answers for met in answer.elements]
     starts = np.cumsum([0, *(len(answer.elements) for _, answer in answers)])[:-1]
     whole = np.logical_and.reduceat(right, starts)

@@ -16,8 +16,8 @@ from training.drills import development_drills, examples_of
 from training.stages import held_out
 
 # Leaving early may cost 0.005 on a new set; asking for less here leaves room for chance.
-_AUC_COST = 0.002
-_MARGINS = (1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0)
+_AUC_COST = 0.003
+_MARGINS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0)
 _CURVE_POINTS = 100
 
 
