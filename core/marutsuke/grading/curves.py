@@ -67,7 +67,7 @@ class RocCurve:
     def best_accuracy_threshold(self) -> float:
         """Of equally good thresholds, the one nearest 0.5."""
         gain = self._true_pass - self._false_pass
-        best = (self._threshold_of(point) for point in np.flatnonzero(gain == gain.max()))
+        best = (self._threshold_of(point) for point in np.flatnonzero(gain == gain.max()).tolist())
         return min(best, key=lambda threshold: abs(threshold - 0.5))
 
     def threshold_for_false_pass_rate(self, cap: float) -> float:

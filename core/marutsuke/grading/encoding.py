@@ -54,7 +54,7 @@ class PairEncoder:
         if too_long:
             sides[0].truncate(max(self._room // 2, self._room - len(sides[1])))
             sides[1].truncate(self._room - len(sides[0]))
-        pair = self.tokenizer.post_process(*sides)
+        pair = self.tokenizer.post_process(sides[0], sides[1])
         hints = np.zeros((len(pair), HINT_COUNT), np.float32)
         if self.format.hints:
             rows = np.split(np.flatnonzero(np.array(pair.special_tokens_mask) == 0), [len(sides[0])])
