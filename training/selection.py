@@ -27,7 +27,7 @@ def rough_probabilities(model: Path, examples: Sequence[Example]) -> np.ndarray:
 
 
 def thin_out(examples: Sequence[Example], probabilities: np.ndarray, rng: random.Random) -> list[Example]:
-    errors = np.abs(probabilities - [example.goal for example in examples])
+    errors = np.abs(probabilities - [example.correct for example in examples])
     chances = np.clip(errors / _ALWAYS_KEPT_ERROR, _LEAST_CHANCE, 1)
     return [
         example._replace(weight=float(chances.mean() / chance))

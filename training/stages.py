@@ -4,7 +4,6 @@ import random
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,11 +29,10 @@ class Stage(NamedTuple):
 
     def examples(self, data: Path) -> list[Example]:
         rng = random.Random(self.name)
-        return _some_without_question(self.collect(data, rng), rng)
-
-
-def _some_without_question(examples: list[Example], rng: random.Random) -> list[Example]:
-    return [each._replace(question="") if rng.random() < _QUESTION_DROPPED else each for each in examples]
+        return [
+            example._replace(question="") if rng.random() < _QUESTION_DROPPED else example
+            for example in self.collect(data, rng)
+        ]
 
 
 def is_held_out(drill: Drill) -> bool:
@@ -96,41 +94,8 @@ def _closing(data: Path, rng: random.Random) -> list[Example]:
     ]
 
 
-def _whole_corpus(half: int, data: Path, rng: random.Random) -> list[Example]:
-    rekeyed = _corpus("seed-*") + _other_drills(half)
-    return [
-        *_with_derived(_corpus("*"), rng),
-        *(each for drill in rekeyed for each in against_right_answers(drill, rng)),
-        *inference_pairs(data, rng),
-        *term_pairs(data, 700, rng),
-    ]
-
-
-def _slim_closing(_: Path, rng: random.Random) -> list[Example]:
-    return [
-        *_with_derived(_corpus("seed-*", "errors-*", "english-*", "quiz-*", "kokugo-*"), rng),
-        *(each for drill in _corpus("seed-*") for each in against_right_answers(drill, rng)),
-    ]
-
-
-def pupils_to_copy(data: Path) -> list[Example]:
-    """Real pupils' answers, on which the slim model copies the full one. It never learns Beetle's labels."""
-    rng = random.Random("slim")
-    examples = [
-        *examples_of(_pupils(data) + read_graded_csv(data / "semeval2013/beetle_train.csv")),
-        *(each for drill in _pupils(data) * 2 for each in against_right_answers(drill, rng)),
-    ]
-    return _some_without_question(examples, rng)
-
-
 STAGES = [
     Stage("first", replace(_STEADY, warmup=0.08), _first, 0.2),
     Stage("second", replace(_STEADY, learning_rate=5e-5), _second, 0.2),
     Stage("closing", replace(_STEADY, learning_rate=4.5e-5, decay=True), _closing, 0.6),
-]
-SLIM_STAGES = [
-    Stage("slim", replace(_STEADY, learning_rate=7e-5, decay=True), partial(_whole_corpus, 1), 0.25),
-    Stage("slim-second", replace(_STEADY, learning_rate=8e-5), partial(_whole_corpus, 0), 0.15),
-    Stage("slim-third", replace(_STEADY, learning_rate=6e-5), partial(_whole_corpus, 1), 0.15),
-    Stage("slim-closing", replace(_STEADY, learning_rate=5e-5, decay=True), _slim_closing, 0.45),
 ]

@@ -6,12 +6,12 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from marutsuke.grading.hints import HINT_COUNT
 from marutsuke.grading.model_folder import TOP_LAYERS
 
 BERT_FAMILY = ("bert", "roberta", "xlm-roberta")
+_EXIT_LOSS_WEIGHT = 0.15
 
 
 class PairClassifier(nn.Module):
@@ -21,7 +21,6 @@ class PairClassifier(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.depths = [*exits, encoder.config.num_hidden_layers]
-        self.exit_weight = 0.15  # of each exit's loss, beside the last head's
         self.hints = nn.Linear(HINT_COUNT, encoder.get_input_embeddings().embedding_dim, bias=False)
         nn.init.zeros_(self.hints.weight)
         self.heads = nn.ModuleList(
@@ -65,14 +64,13 @@ class PairClassifier(nn.Module):
         labels: Tensor | None = None,
         weights: Tensor | float = 1.0,
     ) -> dict[str, Tensor]:
-        """`labels` are chances of a correct answer; `logits` has its log-odds, [batch, depth]."""
+        """`logits` has the log-odds of a correct answer at each depth: [batch, depth]."""
         states = self.hidden_states(input_ids, token_type_ids, hints, attention_mask)
         logits = [each.float() for each in self.head_logits([state[:, 0] for state in states])]
-        odds = [each[:, 1] - each[:, 0] for each in logits]
-        output = {"logits": torch.stack(odds, dim=1)}
+        output = {"logits": torch.stack([each[:, 1] - each[:, 0] for each in logits], dim=1)}
         if labels is not None:
-            *early, last = (binary_cross_entropy_with_logits(each, labels, reduction="none") for each in odds)
-            output["loss"] = (weights * (last + self.exit_weight * sum(early))).mean()
+            *early, last = (nn.functional.cross_entropy(each, labels, reduction="none") for each in logits)
+            output["loss"] = (weights * (last + _EXIT_LOSS_WEIGHT * sum(early))).mean()
         return output
 
 

@@ -12,11 +12,6 @@ class Example(NamedTuple):
     question: str = ""  # its text, where there is one
     group: str = ""  # examples of one question share this, and are never split up
     weight: float = 1.0  # in the loss
-    target: float | None = None  # a probability to learn in place of the label
-
-    @property
-    def goal(self) -> float:
-        return float(self.correct if self.target is None else self.target)
 
 
 def folds_by_question(examples: Sequence[Example], count: int, seed: int = 0) -> list[list[Example]]:

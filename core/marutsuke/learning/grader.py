@@ -39,7 +39,7 @@ class Grader:
         checkpoint_every: int = 100,
     ) -> None:
         pairs = self._encode(examples)
-        labels = torch.tensor([example.goal for example in examples])
+        labels = torch.tensor([int(example.correct) for example in examples])
         weights = torch.tensor([example.weight for example in examples])
 
         def collate(indices: Sequence[int]) -> dict[str, torch.Tensor]:
