@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from marutsuke.exam import Exam
+from marutsuke.grading.runtime import VECTOR_SIZE
 from marutsuke.grading.scorer import Scored, Scorer
 from marutsuke.sheets import read_pasted
 
@@ -23,7 +24,8 @@ class FakeScorer(Scorer):
 
     def score_items(self, items):
         self.asked += items
-        vectors = [np.random.default_rng(zlib.crc32(item.answer.encode())).normal(size=8) for item in items]
+        seeds = [zlib.crc32(item.answer.encode()) for item in items]
+        vectors = [np.random.default_rng(seed).normal(size=VECTOR_SIZE) for seed in seeds]
         yield Scored(
             np.arange(len(items)),
             np.array([self._logit(item) for item in items], np.float32),

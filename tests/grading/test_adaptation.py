@@ -50,3 +50,9 @@ def test_thousands_of_marks_still_teach():
     many = QuestionLearner(answers, np.zeros(3000), random.normal(size=(3000, 8)), np.ones(3000))
     probabilities = many.update(dict(enumerate(right[:2000]))).probabilities
     assert np.mean((probabilities >= 0.5) == right) > 0.99
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_among_very_few_answers_a_mark_never_pushes_the_others_away(count):
+    few = QuestionLearner("あいうえお"[:count], np.zeros(count), np.eye(count), np.ones(count))
+    assert (few.update({0: False}).probabilities[1:] < 0.45).all()

@@ -121,7 +121,10 @@ class QuestionLearner:
         centred = self._vectors.astype(np.float32)
         centred -= centred.mean(axis=0)
         halves = np.array_split(centred, 2, axis=1)
-        return _unit_rows(np.hstack([_unit_rows(half) for half in halves]))
+        directions = _unit_rows(np.hstack([_unit_rows(half) for half in halves]))
+        # Centring alone makes two answers opposites, however alike. A shared part takes that bias out.
+        count = len(directions)
+        return np.hstack([directions * (1 - 1 / count) ** 0.5, np.full((count, 1), count**-0.5, np.float32)])
 
 
 def _unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
