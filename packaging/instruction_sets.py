@@ -21,9 +21,13 @@ from marutsuke.grading.curves import sigmoid
 from marutsuke.grading.scorer import Item, Scorer
 from marutsuke_resources import MODEL
 
-# Processors round floats differently, which can tip an activation into the next int8 step.
-TOLERANCE = 0.02
-EMULATED = {"Haswell": "AVX2, no VNNI", "Denverton": "SSE4.2, no AVX, as in a low-cost Celeron"}
+TOLERANCE = 0.001
+# With no fused multiply-add, floats round differently, which tips activations into the next int8 step.
+TOLERANCE_WITHOUT_AVX = 0.1
+EMULATED = {
+    "Haswell": ("AVX2, no VNNI", TOLERANCE),
+    "Denverton": ("SSE4.2, no AVX, as in a low-cost Celeron", TOLERANCE_WITHOUT_AVX),
+}
 PAIRS = [
     ("水が蒸発するから", "水が気体になるため"),
     ("水が蒸発するから", "水が凍るから"),
@@ -99,13 +103,15 @@ def main() -> None:
         return
     reference = exact(arguments.model)
     has_vnni = "vnni" in Path("/proc/cpuinfo").read_text(encoding="utf-8")
-    results = {f"This processor ({'VNNI' if has_vnni else 'no VNNI'})": here}
-    results |= {f"{name} ({kind})": emulated(name, arguments.model) for name, kind in EMULATED.items()}
-    gaps = {name: np.abs(result - reference).max() for name, result in results.items()}
-    print(f"Exact probabilities: {reference[:, -1].round(3)}. Largest difference at any stage:")
-    print("\n".join(f"{name}: {gap:.6f}" for name, gap in gaps.items()))
-    if not all(gap <= TOLERANCE for gap in gaps.values()):
-        sys.exit(f"That is over the tolerance of {TOLERANCE}.")
+    results = [(f"This processor ({'VNNI' if has_vnni else 'no VNNI'})", here, TOLERANCE)]
+    for name, (kind, tolerance) in EMULATED.items():
+        results.append((f"{name} ({kind})", emulated(name, arguments.model), tolerance))
+    print(f"Exact probabilities: {reference[:, -1].round(3)}. Differences over all stages:")
+    for name, result, tolerance in results:
+        gaps = np.abs(result - reference)
+        print(f"{name}: mean {gaps.mean():.6f}, largest {gaps.max():.6f}")
+        if not gaps.max() <= tolerance:
+            sys.exit(f"That is over the tolerance of {tolerance}.")
 
 
 if __name__ == "__main__":

@@ -55,24 +55,22 @@ def ours(examples: list[Example]) -> Callable[[], object]:
     return partial(restore(MODEL).fit, examples, replace(FROM_GRADER, epochs=1))
 
 
-def seconds(action: Callable[[], object], clock: Callable[[], float]) -> float:
-    start = clock()
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
     action()
-    return clock() - start
+    return time.perf_counter() - start
 
 
 @click.command(help=__doc__)
 @click.option("--answers", type=click.IntRange(48), default=128, show_default=True)
-@click.option("--cpu-time", is_flag=True, help="For a busy machine: time the process, not the wall clock.")
-def main(answers: int, cpu_time: bool) -> None:
+def main(answers: int) -> None:
     examples = random.Random(0).sample(examples_of(read_corpus("seed-*")), answers)
-    clock = time.process_time if cpu_time else time.perf_counter
     print(f"Peak memory: {peak_gigabytes(examples):.1f} GB", flush=True)
-    usual = seconds(stock(examples), clock)
+    usual = seconds(stock(examples))
     print(f"Stock Trainer: {usual:.1f} s", flush=True)
     for bfloat16 in sorted({False, fitting.has_fast_bfloat16()}):
         with patch.object(fitting, "has_fast_bfloat16", return_value=bfloat16):
-            taken = seconds(ours(examples), clock)
+            taken = seconds(ours(examples))
         precision = "bfloat16" if bfloat16 else "float32"
         print(f"Ours in {precision}: {taken:.1f} s, {usual / taken:.1f} times as fast", flush=True)
 
