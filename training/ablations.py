@@ -16,7 +16,7 @@ from training.drills import Drill, examples_of, read_corpus
 from training.public import inference_pairs
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-SCHEDULE = Schedule(epochs=1, learning_rate=2e-4, batch_size=32)
+SCHEDULE = Schedule(epochs=1, learning_rate=1e-4, batch_size=32)
 _TRAINING_QUESTIONS = 350
 _TEST_QUESTIONS = 100
 

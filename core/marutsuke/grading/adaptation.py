@@ -33,7 +33,7 @@ class Kernel(NamedTuple):
     meaning: float
 
 
-# Tuned by training/tune_learner.py on questions that the model was not trained on.
+# Chosen on questions that the model was not trained on; training/tune_learner.py checks it.
 KERNEL = Kernel(question=15, score=0.4, wording=15, close_wording=5, meaning=25)
 
 
