@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QLibraryInfo, QMimeData, QSize, Qt, QTimer, QTranslator
+from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
@@ -21,7 +21,7 @@ from marutsuke_app.window.saving import Saver
 from marutsuke_app.window.status import NoticeBar, StatusBar
 from marutsuke_app.window.theme import apply_theme, colours, colours_for
 from marutsuke_app.window.welcome import Welcome
-from marutsuke_app.window.widgets import Stack, column, holder, scrolling
+from marutsuke_app.window.widgets import Stack, column, files_in, holder, scrolling
 
 if TYPE_CHECKING:
     from marutsuke_app.window.training_window import TrainingWindow
@@ -158,12 +158,12 @@ class MainWindow(QMainWindow):
             self.notice.hide()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _files_in(event.mimeData()) and not self.desk.task:
+        if files_in(event.mimeData()) and not self.desk.task:
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = _files_in(event.mimeData())
+        paths = files_in(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the file
         event.accept()
         # The file manager stays frozen until this returns, and opening may ask a question.
@@ -178,7 +178,3 @@ class MainWindow(QMainWindow):
         self.hide()
         self.desk.shut_down()
         event.accept()
-
-
-def _files_in(dragged: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]

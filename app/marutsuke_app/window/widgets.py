@@ -1,9 +1,10 @@
 """The small parts that every page is built from."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -53,6 +54,10 @@ def shorten(text: str, most: int) -> str:
 def class_title(name: str) -> str:
     """A bare number would be taken for a student's, or for a score."""
     return tr("Class {number}", number=name) if name.isdecimal() else name
+
+
+def files_in(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
 
 
 def is_cramped(widget: QWidget) -> bool:

@@ -15,7 +15,17 @@ from marutsuke.sheets import EXTENSIONS
 from marutsuke_app.window.background import Job
 from marutsuke_app.window.training.errors import explain
 from marutsuke_app.window.training.path_list import PathList, choose_folder
-from marutsuke_app.window.widgets import Card, button, column, holder, label, row, show_text, without_wheel
+from marutsuke_app.window.widgets import (
+    Card,
+    button,
+    column,
+    files_in,
+    holder,
+    label,
+    row,
+    show_text,
+    without_wheel,
+)
 
 
 class Choices(NamedTuple):
@@ -98,8 +108,7 @@ class TrainingForm(QWidget):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         is_text = self._text_card.geometry().contains(event.position().toPoint())
-        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        (self.corpus if is_text else self.files).add(paths)
+        (self.corpus if is_text else self.files).add(files_in(event.mimeData()))
 
     def _lay_out(self) -> None:
         fields = QFormLayout()
