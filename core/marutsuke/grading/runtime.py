@@ -85,7 +85,8 @@ class Runtime:
                 cls = np.concatenate([cls, more], axis=1)
             features = cls[:, -TOP_LAYERS:].reshape(len(staying), -1)
             raw = (features * (weight[1] - weight[0])).sum(axis=1) + bias[1] - bias[0]
-            slope, intercept = np.array([self._calibration(script, number) for script in scripts])[staying].T
+            lines = [self._calibration(scripts[index], number) for index in staying.tolist()]
+            slope, intercept = np.array(lines).T
             logits[staying, number:] = (slope * raw + intercept)[:, None]
             if leave_early and number < len(self.manifest.exit_margins):
                 unclear = np.abs(logits[staying, number]) < self.manifest.exit_margins[number]
