@@ -68,6 +68,7 @@ def report(progress: Progress) -> None:
 @click.option("-o", "--output", type=click.Path(path_type=Path), default=MODEL)
 def main(data: Path, base: str, work: Path, output: Path) -> None:
     grader = untrained(base, data)
+    samples = STAGES[0].examples(data)
     so_far = None
     for stage in STAGES:
         weights, model = work / f"{stage.name}.safetensors", work / f"{stage.name}-model"
@@ -79,10 +80,10 @@ def main(data: Path, base: str, work: Path, output: Path) -> None:
             grader.fit(examples, stage.schedule, work / stage.name, report)
             save_model(grader.classifier, str(weights))
         if not (model / MANIFEST).exists():
-            export(grader, STAGES[0].examples(data), model)
+            export(grader, samples, model)
         so_far = model
     grader.classifier.load_state_dict(average_of_stages(work))
-    export(grader, STAGES[0].examples(data), work / "average-model")
+    export(grader, samples, work / "average-model")
     finish(work / "average-model", data, output)
 
 
