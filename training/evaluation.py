@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 
 import marutsuke
 from marutsuke.grading.scorer import Item
+from marutsuke.learning import markdown
 from training.ablations import BASE as SENTENCE_ENCODER
 from training.drills import DEVELOPMENT_DRILLS
 from training.nearness import UNSEEN_PUPILS, development_set
@@ -119,7 +120,7 @@ def elements_row(scorer: marutsuke.Scorer) -> list[str]:
 
 
 def _print_table(header: list[str], rows: list[list[str]]) -> None:
-    print("\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]), end="\n\n")
+    print(markdown.table(header, rows), end="\n\n")
 
 
 @click.command(help=__doc__)

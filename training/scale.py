@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 import xlsxwriter
 
+from marutsuke.learning import markdown
 from training.drills import Drill, development_drills
 
 _HEADER = ("生徒ID", "氏名", "問題ID", "問題文", "模範解答", "解答", "正誤")
@@ -72,7 +73,6 @@ def table(a_class: Figures, by_size: dict[int, Figures]) -> Iterator[list[str]]:
     least, most = min(by_size), max(by_size)
     titles = ["A class", *(f"{size:,} answers" for size in by_size), f"Growth, for ×{most / least:g} answers"]
     yield ["", *titles]
-    yield ["---"] * (len(titles) + 1)
     for name in a_class:
         decimals = _DECIMALS[name.rpartition(", ")[2]]
         columns = a_class, *by_size.values()
@@ -95,8 +95,8 @@ def main(thousands: tuple[int, ...]) -> None:
     random.Random(0).shuffle(drills)  # so that the class has questions of every subject
     a_class = measure(drills, _CLASS_STUDENTS, _CLASS_QUESTIONS, "model")
     by_size = {count * _STUDENTS: measure(drills, _STUDENTS, count, "stand-in") for count in thousands}
-    for cells in table(a_class, by_size):
-        print(f"| {' | '.join(cells)} |")
+    header, *rows = table(a_class, by_size)
+    print(markdown.table(header, rows))
     print(_METHOD)
 
 
